@@ -19,6 +19,11 @@
   <modules>
     <module>nifi-claim-manager-api</module>
     <module>nifi-claim-manager-impl</module>
+    <module>nifi-claim-manager-nar</module>
+    <module>nifi-claim-manager-cli</module>
+    <module>nifi-claim-manager-test-processors-nar</module>
+    <module>nifi-claim-manager-system-tests</module>
+    <module>nifi-claim-manager-benchmarks</module>
   </modules>
 
   <properties>
@@ -36,6 +41,7 @@
 
     <excludedGroups>long</excludedGroups>
     <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
+    <failsafe.failIfNoSpecifiedTests>false</failsafe.failIfNoSpecifiedTests>
     <argLine>-XX:+EnableDynamicAgentLoading --enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -Xmx2g</argLine>
   </properties>
 
@@ -143,6 +149,11 @@
         <groupId>info.picocli</groupId>
         <artifactId>picocli</artifactId>
         <version>4.7.7</version>
+      </dependency>
+      <dependency>
+        <groupId>com.fasterxml.jackson.core</groupId>
+        <artifactId>jackson-databind</artifactId>
+        <version>2.18.3</version>
       </dependency>
       <dependency>
         <groupId>org.hdrhistogram</groupId>
@@ -265,6 +276,10 @@
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
+          <version>3.5.4</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.5.4</version>
         </plugin>
         <plugin>
