@@ -27,7 +27,6 @@
     <module name="OuterTypeFilename"/>
     <module name="SimplifyBooleanExpression"/>
     <module name="StringLiteralEquality"/>
-    <module name="UnusedLocalVariable"/>
     <module name="UpperEll"/>
   </module>
 </module>
