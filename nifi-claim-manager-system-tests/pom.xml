@@ -12,6 +12,12 @@
   <artifactId>nifi-claim-manager-system-tests</artifactId>
   <description>A harness that assembles and drives a real NiFi, the demo, and the tests that use them.</description>
 
+  <properties>
+    <!-- What LinkageIT links our classes against: a later NiFi, and the API version that it ships. -->
+    <newest.nifi.version>2.8.0</newest.nifi.version>
+    <newest.nifi-api.version>2.6.0</newest.nifi-api.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
@@ -20,6 +26,12 @@
     <dependency>
       <groupId>net.java.dev.jna</groupId>
       <artifactId>jna</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm</artifactId>
+      <version>9.9.1</version>
+      <scope>test</scope>
     </dependency>
 
     <!-- These two only put the NARs earlier in the build. -->
@@ -200,6 +212,28 @@
                   <artifactId>nifi-claim-manager-nar</artifactId>
                   <version>${project.version}</version>
                   <type>nar</type>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+          <execution>
+            <id>newest</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/nifi/newest</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.nifi</groupId>
+                  <artifactId>nifi-framework-api</artifactId>
+                  <version>${newest.nifi.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.nifi</groupId>
+                  <artifactId>nifi-api</artifactId>
+                  <version>${newest.nifi-api.version}</version>
                 </artifactItem>
               </artifactItems>
             </configuration>

@@ -26,7 +26,7 @@ public record Connection(RestClient api, String id) {
     }
 
     public void awaitQueued(long count) {
-        long unused = Wait.until(count + " FlowFiles are queued", this::queued, queued -> queued == count);
+        Wait.until(count + " FlowFiles are queued", this::queued, queued -> queued == count);
     }
 
     /** Downloads the FlowFiles that NiFi lists, which are the first hundred, by file name. */

@@ -2,6 +2,7 @@ package io.claimmanager.harness;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A container of the content repository, as seen from outside the node. */
 public record Container(Path path) {
@@ -17,6 +18,14 @@ public record Container(Path path) {
     /** One for each segment that has holes. */
     public List<Path> holeMarkers() {
         return matching("claim-manager/holed/.+");
+    }
+
+    /** The blocks that content files take, archived ones included. A hole takes none. */
+    public long bytesOnDisk() {
+        return Stream.concat(segments().stream(), archived().stream())
+                .map(file -> Command.run("du", "-k", file).split("\\s", 2)[0])
+                .mapToLong(kilobytes -> Long.parseLong(kilobytes) * 1024)
+                .sum();
     }
 
     private List<Path> matching(String pattern) {

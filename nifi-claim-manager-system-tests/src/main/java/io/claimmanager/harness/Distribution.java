@@ -17,7 +17,8 @@ public final class Distribution {
                 .orElseThrow();
     }
 
-    static Path lib() {
+    /** The jars and NARs of stock NiFi. */
+    public static Path lib() {
         return root().resolve("lib");
     }
 

@@ -95,8 +95,12 @@ public final class Group {
         return status("flowFilesQueued");
     }
 
+    /** NiFi adds up the queues one by one and can miss a moving FlowFile, so the count must hold several times. */
     public void awaitQueued(long count) {
-        long unused = Wait.until(count + " FlowFiles are left in the group", this::queued, queued -> queued == count);
+        Wait.until(
+                count + " FlowFiles are left in the group",
+                () -> List.of(queued(), queued(), queued(), queued()),
+                readings -> readings.stream().allMatch(queued -> queued == count));
     }
 
     private long status(String field) {

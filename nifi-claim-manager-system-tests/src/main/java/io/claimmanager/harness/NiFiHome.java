@@ -18,6 +18,7 @@ public final class NiFiHome implements AutoCloseable {
     public static final String FLOWFILE_DIRECTORY = "nifi.flowfile.repository.directory";
     public static final String ARCHIVE_ENABLED = "nifi.content.repository.archive.enabled";
     public static final String CHECKPOINT_INTERVAL = "nifi.flowfile.repository.checkpoint.interval";
+    public static final String SEGMENT_IDLE_TIME = "nifi.claim.manager.segment.idle.time";
     static final String WEB_PORT = "nifi.web.http.port";
 
     private final Path path;

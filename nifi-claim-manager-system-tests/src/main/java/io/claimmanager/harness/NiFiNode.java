@@ -4,13 +4,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.EOFException;
 import java.io.File;
+import java.io.InputStream;
 import java.lang.ProcessBuilder.Redirect;
 import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
 import java.util.concurrent.TimeUnit;
+import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -125,6 +133,13 @@ public final class NiFiNode implements AutoCloseable {
         return new Group(api, api.get("/process-groups/root").path("id").asText());
     }
 
+    /** NiFi saves its flow a moment after each change. Call this between building a flow and a kill. */
+    public void awaitFlowSaved() {
+        String token = UUID.randomUUID().toString();
+        api.update("/process-groups/" + root().id(), Map.of("comments", token));
+        Wait.until("the flow is saved", () -> savedFlow().contains(token));
+    }
+
     public Provenance provenance() {
         return new Provenance(api);
     }
@@ -139,6 +154,16 @@ public final class NiFiNode implements AutoCloseable {
             }
         }
         return total;
+    }
+
+    /** The attributes of our node's MBean, by name, through NiFi's jmx-metrics endpoint. */
+    public Map<String, JsonNode> metrics() {
+        Map<String, JsonNode> metrics = new TreeMap<>();
+        for (JsonNode metric : api.get("/system-diagnostics/jmx-metrics?beanNameFilter=type=Node")
+                .path("jmxMetricsResults")) {
+            metrics.put(metric.path("attributeName").asText(), metric.path("attributeValue"));
+        }
+        return metrics;
     }
 
     /** The messages on the bulletin board. */
@@ -157,6 +182,16 @@ public final class NiFiNode implements AutoCloseable {
     public void close() {
         cleanUp.close();
         api.close();
+    }
+
+    private String savedFlow() {
+        return Unchecked.get(() -> {
+            try (InputStream in = new GZIPInputStream(Files.newInputStream(home.resolve("conf/flow.json.gz")))) {
+                return new String(in.readAllBytes(), UTF_8);
+            } catch (NoSuchFileException | EOFException beingReplaced) {
+                return "";
+            }
+        });
     }
 
     private List<String> command() {

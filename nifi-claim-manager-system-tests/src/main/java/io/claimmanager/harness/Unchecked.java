@@ -29,7 +29,7 @@ public final class Unchecked {
     }
 
     public static void run(Action action) {
-        boolean unused = get(() -> {
+        get(() -> {
             action.run();
             return true;
         });

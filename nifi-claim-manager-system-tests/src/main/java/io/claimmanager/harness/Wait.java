@@ -13,7 +13,7 @@ public final class Wait {
     private Wait() {}
 
     public static void until(String what, BooleanSupplier condition) {
-        boolean unused = until(what, condition::getAsBoolean, met -> met);
+        until(what, condition::getAsBoolean, met -> met);
     }
 
     /** Returns the first reading that is accepted. On a timeout, the error shows the last one. */
