@@ -9,8 +9,9 @@ import io.claimmanager.harness.Repositories;
 import io.claimmanager.harness.Wait;
 import java.io.PrintStream;
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** Boots a node on our NAR, runs a flow that checks itself, and prints figures as it goes. */
 final class FlowDemo {
@@ -23,31 +24,42 @@ final class FlowDemo {
         this.out = out;
     }
 
-    boolean runUntilStopped() {
-        return runFor(ChronoUnit.FOREVER.getDuration());
+    /** Returns whether every FlowFile came out exact. */
+    boolean run(Duration duration) {
+        return run(duration, NiFiNode::stop);
     }
 
-    /** Returns whether every FlowFile came out exact. */
-    boolean runFor(Duration duration) {
+    /** As {@link #run}, but then starts the flow again and returns only when NiFi has ended. */
+    boolean runAndKeep(Duration duration) {
+        return run(duration, node -> {
+            node.root().start();
+            out.printf("%nThe flow is running again at %s. Ctrl-C stops NiFi and deletes its home.%n", node.ui());
+            while (node.isRunning()) {
+                Wait.sleep(INTERVAL);
+            }
+        });
+    }
+
+    private boolean run(Duration duration, Consumer<NiFiNode> ending) {
         try (NiFiHome home = NiFiHome.scratch().use(Repositories.OURS).set(NiFiHome.ARCHIVE_ENABLED, false);
                 NiFiNode node = new NiFiNode(home)) {
             out.println("Booting NiFi on our NAR, with the archive off, in " + home.path());
             SelfCheckingFlow flow = new SelfCheckingFlow(node.start());
             flow.start();
-            out.printf("The UI is at %s (Ctrl-C stops NiFi and deletes its home)%n%n", node.ui());
+            out.printf("The UI is at %s%n%n", node.ui());
             out.printf(ROW, "time", "verified", "queued", "awaiting sync", "reclaimed", "on disk");
             long start = System.nanoTime();
             while (since(start).compareTo(duration) < 0) {
                 Wait.sleep(INTERVAL);
                 printFigures(start, flow, node);
             }
+            out.println("The source stops here.");
             flow.finish();
-            Wait.until(
-                    "all content is reclaimed",
-                    () -> home.container().segments().isEmpty());
+            Wait.until("all content is reclaimed", home.container()::segments, List::isEmpty);
+            Wait.sleep(INTERVAL); // the MBean's figures are up to a second old
             printFigures(start, flow, node);
             boolean exact = report(flow);
-            node.stop();
+            ending.accept(node);
             return exact;
         }
     }

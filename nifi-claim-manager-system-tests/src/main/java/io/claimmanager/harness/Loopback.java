@@ -16,7 +16,7 @@ public final class Loopback {
 
     public static int freePort() {
         return Unchecked.get(() -> {
-            try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getByName(HOST))) {
+            try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
                 return socket.getLocalPort();
             }
         });

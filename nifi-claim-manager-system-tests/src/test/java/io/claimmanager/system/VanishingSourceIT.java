@@ -78,9 +78,9 @@ class VanishingSourceIT {
         list.runOnce();
         listed.awaitQueued(FILES.size());
 
-        cutWhileDraining(sources, fetch::start, flow);
+        List<Payload> taken = cutWhileTaking(sources, fetch::start, flow);
 
-        assertFlawless(deliveries.settle(FILES));
+        assertFlawless(deliveries.settle(taken));
     }
 
     @Test
@@ -111,10 +111,10 @@ class VanishingSourceIT {
         waiting.awaitQueued(throughThePort.size());
 
         trickle.start(); // the source runs only while the port is empty, so a batch holds some of each
-        cutWhileDraining(inside, stateless::start, flow);
+        List<Payload> taken = cutWhileTaking(inside, stateless::start, flow);
 
         assertFlawless(deliveries.settle(
-                Stream.concat(FILES.stream(), throughThePort.stream()).toList()));
+                Stream.concat(taken.stream(), throughThePort.stream()).toList()));
     }
 
     private static Processor fetchAndDelete(Group flow, Path directory) {
@@ -127,19 +127,25 @@ class VanishingSourceIT {
                 .dropping("not.found", "permission.denied", "failure");
     }
 
-    /** No other source runs before the cut, so no other commit makes the taker's durable by chance. */
-    private static void cutWhileDraining(Path sources, Runnable startTaker, Group flow) {
+    /**
+     * Returns the files that had been deleted by the cut, and takes the others away. No other source runs meanwhile, so
+     * no other commit makes the taker's durable by chance.
+     */
+    private static List<Payload> cutWhileTaking(Path sources, Runnable startTaker, Group flow) {
         node.awaitFlowSaved();
-        int before = FileTree.files(sources).size();
         startTaker.run();
-        awaitFewerFiles(sources, before - 200);
+        awaitFewerFiles(sources, FILES.size() - 100);
         power.cut(node);
-        assertThat(FileTree.files(sources)).as("sources left at the cut").isNotEmpty();
+        List<Payload> taken = FILES.stream()
+                .filter(file -> Files.notExists(sources.resolve(file.name())))
+                .toList();
+        assertThat(taken).as("files taken by the cut").hasSizeLessThan(FILES.size());
+        FileTree.delete(sources);
 
         node.start();
         flow.start();
-        awaitFewerFiles(sources, 1);
         flow.awaitQueued(0);
         flow.stop();
+        return taken;
     }
 }
