@@ -101,6 +101,17 @@ public interface Disk {
         publish(partial, file);
     }
 
+    /** Copies a file from an offset to its end, durably, replacing any file at the target. */
+    default void copyEnd(Path file, long from, Path target) throws IOException {
+        delete(target);
+        try (DiskFile source = open(file, Access.READ);
+                DiskFile copy = open(target, Access.CREATE)) {
+            source.copyTo(copy, from, Long.MAX_VALUE, 0);
+            copy.sync();
+        }
+        syncDirectory(parentOf(target));
+    }
+
     /** Removes a file, or a directory with all that is in it. */
     default void deleteTree(Path path) throws IOException {
         Status status = status(path);

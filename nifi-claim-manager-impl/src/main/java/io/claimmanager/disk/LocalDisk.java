@@ -29,6 +29,15 @@ public final class LocalDisk implements Disk {
     /** Windows cannot open a directory, and NTFS journals names without being asked. */
     private static final boolean DIRECTORIES_SYNC = File.separatorChar == '/';
 
+    /** Returns the name that NiFi's diagnostics show for a path's volume, or null if the system gives none. */
+    public static @Nullable String storeName(Path path) {
+        try {
+            return Files.getFileStore(path).name();
+        } catch (IOException unknown) {
+            return null;
+        }
+    }
+
     @Override
     public DiskFile open(Path file, Access access) throws IOException {
         return LocalFile.open(file, access);

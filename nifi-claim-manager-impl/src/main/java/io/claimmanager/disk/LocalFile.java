@@ -36,12 +36,11 @@ final class LocalFile implements DiskFile {
     }
 
     static LocalFile open(Path file, Disk.Access access) throws IOException {
-        Set<OpenOption> options =
-                switch (access) {
-                    case READ -> Set.of(READ);
-                    case WRITE -> Set.of(READ, WRITE);
-                    case CREATE -> Set.of(READ, WRITE, CREATE_NEW);
-                };
+        Set<OpenOption> options = switch (access) {
+            case READ -> Set.of(READ);
+            case WRITE -> Set.of(READ, WRITE);
+            case CREATE -> Set.of(READ, WRITE, CREATE_NEW);
+        };
         return new LocalFile(AsynchronousFileChannel.open(file, options, CALLING_THREAD));
     }
 

@@ -70,7 +70,9 @@ public final class ThreadScheduler implements Scheduler {
 
         private boolean awaitTurn() {
             long deadline = System.nanoTime() + intervalNanos;
-            for (long left = intervalNanos; left > 0 && !nudged.get() && !stopped; left = deadline - System.nanoTime()) {
+            for (long left = intervalNanos;
+                    left > 0 && !nudged.get() && !stopped;
+                    left = deadline - System.nanoTime()) {
                 Thread.interrupted(); // a set flag would turn parking into spinning
                 LockSupport.parkNanos(this, left);
             }

@@ -1,0 +1,77 @@
+package io.claimmanager.layout;
+
+import io.claimmanager.disk.Disk;
+import io.claimmanager.sync.SegmentAddress;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Content that start-up could not explain, or cut off, kept out of NiFi's reach for the retention period. */
+public record SetAside(Container container) {
+
+    private static final String HOLED = ".holed";
+
+    public DatedDirectories directories() {
+        return new DatedDirectories(
+                container.disk(),
+                container.root().resolve(Container.OWN_DIRECTORY).resolve(Container.ARCHIVE));
+    }
+
+    /** Moves whole segments aside, and returns the directory that they are in. */
+    public Path move(Collection<SegmentAddress> segments, long nowMillis) throws IOException {
+        Disk disk = container.disk();
+        Path directory = directories().create(nowMillis);
+        HoleMarkers markers = new HoleMarkers(container);
+        for (SegmentAddress segment : segments) {
+            String name = Container.flatName(segment) + (markers.contains(segment) ? HOLED : "");
+            disk.move(container.active(segment), directory.resolve(name));
+        }
+        disk.syncDirectory(directory);
+        for (int section :
+                segments.stream().mapToInt(SegmentAddress::section).distinct().toArray()) {
+            disk.syncDirectory(container.section(section));
+        }
+        return directory;
+    }
+
+    /** Copies the end of a segment aside, under a name that is never brought back. */
+    public void copyEnd(SegmentAddress segment, long from, long nowMillis) throws IOException {
+        Path copy = directories().create(nowMillis).resolve(Container.flatName(segment) + ".from-" + from);
+        container.disk().copyEnd(container.active(segment), from, copy);
+    }
+
+    /** Brings back the segments that turn out to be needed. */
+    public void restore(Predicate<SegmentAddress> needed) throws IOException {
+        Disk disk = container.disk();
+        for (Path directory : directories().list()) {
+            for (String name : disk.list(directory)) {
+                SegmentAddress segment = container.parseFlatName(name.replace(HOLED, ""));
+                if (segment == null || !needed.test(segment) || container.locate(segment) != null) {
+                    continue;
+                }
+                if (name.endsWith(HOLED)) {
+                    new HoleMarkers(container).add(List.of(segment));
+                }
+                Path section = container.section(segment.section());
+                disk.createDurableDirectory(section);
+                disk.move(directory.resolve(name), container.active(segment));
+                disk.syncDirectory(section);
+                disk.syncDirectory(directory);
+            }
+        }
+    }
+
+    /** Returns where a segment without holes was moved to, or null. */
+    public @Nullable Path locate(SegmentAddress segment) throws IOException {
+        for (Path directory : directories().list()) {
+            Path file = directory.resolve(Container.flatName(segment));
+            if (container.disk().status(file) != null) {
+                return file;
+            }
+        }
+        return null;
+    }
+}
