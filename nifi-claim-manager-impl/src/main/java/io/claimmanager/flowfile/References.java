@@ -70,7 +70,7 @@ public final class References implements LiveRanges {
     @Override
     public Map<ResourceClaim, Ranges> of(Set<ResourceClaim> segments) {
         if (segments.isEmpty()) {
-            return Map.of();
+            return new HashMap<>();
         }
         Map<ResourceClaim, Ranges.Builder> builders = new HashMap<>();
         segments.forEach(segment -> builders.put(segment, new Ranges.Builder()));

@@ -17,6 +17,8 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.nifi.controller.repository.claim.ResourceClaim;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Compares the disk with what the node knows, a section at a time: at start-up, when asked, and at a long interval. It
@@ -24,6 +26,8 @@ import org.jspecify.annotations.Nullable;
  * touching it. It lists each directory once, and looks at a segment only if it is new to it. One thread runs it.
  */
 final class Reconciler {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Reconciler.class);
 
     private final Collection<Depot> depots;
     private final DatedDirectories recoveryLeftovers;
@@ -52,7 +56,10 @@ final class Reconciler {
         }
         if (remaining.isEmpty()) {
             requested.set(false);
-            depots.forEach(depot -> remaining.add(() -> begin(depot)));
+            for (Depot depot : depots) {
+                remaining.add(() -> expire(new SetAside(depot.container()).directories()));
+                remaining.add(() -> begin(depot));
+            }
             remaining.add(() -> expire(recoveryLeftovers));
         }
         try {
@@ -70,7 +77,6 @@ final class Reconciler {
     private int begin(Depot depot) throws IOException {
         Container container = depot.container();
         foreignBytes = 0;
-        expire(new SetAside(container).directories());
         Set<Integer> sections = new HashSet<>(depot.archive().sections());
         for (String name : container.disk().list(container.root())) {
             int section = SegmentAddress.parseSection(name);
@@ -143,11 +149,16 @@ final class Reconciler {
         return 1;
     }
 
-    private void measure(Disk disk, Path path) throws IOException {
-        if (countOwnSize(disk, path)) {
-            for (String name : disk.list(path)) {
-                measure(disk, path.resolve(name));
+    /** Counts as much of a foreign file or tree as may be read. */
+    private void measure(Disk disk, Path path) {
+        try {
+            if (countOwnSize(disk, path)) {
+                for (String name : disk.list(path)) {
+                    measure(disk, path.resolve(name));
+                }
             }
+        } catch (IOException e) { // such as root's lost+found
+            LOG.debug("Cannot measure {}", path, e);
         }
     }
 
