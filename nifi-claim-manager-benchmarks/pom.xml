@@ -76,6 +76,13 @@
       <artifactId>nifi-utils</artifactId>
     </dependency>
     <dependency>
+      <!-- Stock's background threads die without it. -->
+      <groupId>org.apache.nifi</groupId>
+      <artifactId>nifi-nar-utils</artifactId>
+      <version>${nifi.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
     </dependency>

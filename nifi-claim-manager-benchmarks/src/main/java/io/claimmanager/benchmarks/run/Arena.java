@@ -1,0 +1,100 @@
+package io.claimmanager.benchmarks.run;
+
+import io.claimmanager.benchmarks.report.Figures;
+import io.claimmanager.harness.Command;
+import io.claimmanager.harness.FileTree;
+import io.claimmanager.harness.Jvm;
+import io.claimmanager.harness.Repositories;
+import io.claimmanager.harness.Unchecked;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+
+/** Lets contenders take turns. Each turn has an empty directory, on a disk with nothing left to write. */
+public final class Arena implements AutoCloseable {
+
+    /** What a contender does in its turn. Returns readings by name. */
+    public interface Turn {
+        Map<String, Double> take(Contender contender, Path home) throws IOException;
+    }
+
+    private final Map<Repositories, Fork> forks = new ConcurrentHashMap<>();
+    private final Options options;
+    private final Jvm jvm;
+    private final Path scratch;
+
+    public Arena(Options options, Jvm jvm) throws IOException {
+        this.options = options;
+        this.jvm = jvm;
+        this.scratch = Files.createTempDirectory(options.directory(), "claim-manager-bench-")
+                .toAbsolutePath();
+        Runtime.getRuntime().addShutdownHook(new Thread(this::close));
+    }
+
+    public Path scratch() {
+        return scratch;
+    }
+
+    /** Returns a turn that runs a trial in the contender's JVM. */
+    public Turn forked(Trial trial) {
+        return (contender, home) -> forks.computeIfAbsent(contender.repositories(), first -> new Fork(jvm))
+                .run(trial, home, options.properties(contender));
+    }
+
+    /** Runs a trial once in each JVM that these contenders use, and keeps no reading. */
+    public void warmUp(String work, List<Contender> contenders, Trial trial) {
+        Set<Repositories> warm = EnumSet.noneOf(Repositories.class);
+        for (Contender contender : contenders) {
+            if (warm.add(contender.repositories())) {
+                take(work + ", warm-up", contender, forked(trial));
+            }
+        }
+    }
+
+    /** Gives each contender one turn a round. Every second round runs backwards, so that drift favours nobody. */
+    public Results compare(String work, List<Contender> contenders, int rounds, Turn turn) {
+        Results results = new Results();
+        List<Contender> order = new ArrayList<>(options.admitted(contenders));
+        for (int round = 1; round <= rounds; round++) {
+            for (Contender contender : order) {
+                results.add(contender, take(work + ", round " + round, contender, turn));
+            }
+            Collections.reverse(order);
+        }
+        return results;
+    }
+
+    private Map<String, Double> take(String label, Contender contender, Turn turn) {
+        return Unchecked.get(() -> {
+            Path home = Files.createTempDirectory(scratch, contender + "-");
+            Command.run("sync");
+            Map<String, Double> readings = turn.take(contender, home);
+            if (Files.exists(home)) {
+                FileTree.delete(home);
+            }
+            System.err.println(new TreeMap<>(readings)
+                    .entrySet().stream()
+                            .map(reading -> reading.getKey() + " " + Figures.of(reading.getValue()))
+                            .collect(Collectors.joining("; ", label + ", " + contender + ": ", "")));
+            return readings;
+        });
+    }
+
+    @Override
+    public synchronized void close() {
+        forks.values().forEach(Fork::close);
+        forks.clear();
+        if (Files.exists(scratch)) {
+            FileTree.delete(scratch);
+        }
+    }
+}

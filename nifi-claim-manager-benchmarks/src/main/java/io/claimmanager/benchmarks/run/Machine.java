@@ -1,0 +1,78 @@
+package io.claimmanager.benchmarks.run;
+
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import com.sun.management.OperatingSystemMXBean;
+import io.claimmanager.benchmarks.report.Figures;
+import io.claimmanager.benchmarks.report.Series;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The hardware under a run, and what this JVM has used of it. */
+public final class Machine {
+
+    private static final OperatingSystemMXBean SYSTEM =
+            ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
+    private static final int SYNCS = 101;
+
+    private Machine() {}
+
+    /** Describes the machine and the disk under a directory, whose sync it times. */
+    public static String describe(Path directory) throws IOException {
+        return "%d cores of %s, %d GB of memory, %s %s, JDK %s, load average %s at the start. The disk is %s, where"
+                        .formatted(
+                                SYSTEM.getAvailableProcessors(),
+                                processor(),
+                                Math.round(SYSTEM.getTotalMemorySize() / (double) (1 << 30)),
+                                SYSTEM.getName(),
+                                SYSTEM.getVersion(),
+                                Runtime.version(),
+                                Figures.of(SYSTEM.getSystemLoadAverage()),
+                                Files.getFileStore(directory).type())
+                + " appending 4 KB and syncing it takes "
+                + syncMillis(directory).median(" ms") + ".";
+    }
+
+    public static long cpuNanos() {
+        return SYSTEM.getProcessCpuTime();
+    }
+
+    /** Returns the heap that survives a full collection. */
+    public static long liveHeap() {
+        // The second takes what the first left to cleaners and reference queues.
+        ManagementFactory.getMemoryMXBean().gc();
+        ManagementFactory.getMemoryMXBean().gc();
+        return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+    }
+
+    private static String processor() throws IOException {
+        Path info = Path.of("/proc/cpuinfo");
+        return (Files.exists(info) ? Files.readAllLines(info) : List.<String>of())
+                .stream()
+                        .filter(line -> line.startsWith("model name"))
+                        .map(line -> line.substring(line.indexOf(':') + 1).strip())
+                        .findFirst()
+                        .orElse(SYSTEM.getArch());
+    }
+
+    private static Series syncMillis(Path directory) throws IOException {
+        List<Double> millis = new ArrayList<>();
+        try (FileChannel file = FileChannel.open(directory.resolve("probe"), CREATE_NEW, WRITE, DELETE_ON_CLOSE)) {
+            for (int i = 0; i < SYNCS; i++) {
+                long start = System.nanoTime();
+                file.write(ByteBuffer.allocate(4096));
+                file.force(false);
+                millis.add((System.nanoTime() - start) / 1e6);
+            }
+        }
+        return new Series(millis);
+    }
+}
