@@ -21,14 +21,11 @@ public final class Ranges {
 
         /**
          * Returns the bytes that a FlowFile needs. If it starts inside its claim, that includes the byte before it,
-         * which NiFi reads in order to skip.
+         * which NiFi reads in order to skip, even for an empty FlowFile.
          */
         public static Range of(FlowFileRecord flowFile) {
             ContentClaim claim = flowFile.getContentClaim();
             long start = claim.getOffset() + flowFile.getContentClaimOffset();
-            if (flowFile.getSize() == 0) {
-                return new Range(start, start);
-            }
             return new Range(flowFile.getContentClaimOffset() > 0 ? start - 1 : start, start + flowFile.getSize());
         }
 
