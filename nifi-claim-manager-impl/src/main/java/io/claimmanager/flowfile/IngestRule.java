@@ -2,9 +2,10 @@ package io.claimmanager.flowfile;
 
 import io.claimmanager.sync.RecentReads;
 import java.util.Collections;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.apache.nifi.controller.repository.FlowFileRecord;
 import org.apache.nifi.controller.repository.StandardRepositoryRecord;
@@ -16,8 +17,9 @@ import org.apache.nifi.controller.repository.claim.ContentClaim;
  *
  * <ul>
  *   <li>New content on a recorded FlowFile needs the old content to have been read. A fetch does not read.
- *   <li>A new FlowFile must share the content claim of a recorded one in the commit, or continue the lineage of one
- *       that was read. Lineage is only a millisecond, so the FlowFile must also be younger than it, as no source's is.
+ *   <li>A new FlowFile must share the content claim of a recorded one in the commit, or continue a lineage whose
+ *       recorded FlowFiles in the commit were all read, since any of them may be its parent. Lineage is only a
+ *       millisecond, so the FlowFile must also be younger than it, as no source's is.
  * </ul>
  */
 final class IngestRule {
@@ -64,13 +66,11 @@ final class IngestRule {
 
     private boolean allNewOnesDescend(List<Change> changes) {
         Set<ContentClaim> parentClaims = Collections.newSetFromMap(new IdentityHashMap<>());
-        Set<Long> readLineages = new HashSet<>();
+        Map<Long, Boolean> lineagesRead = new HashMap<>();
         for (Change change : changes) {
             if (change.before() != null) {
                 parentClaims.add(change.before().getContentClaim());
-                if (wasRead(change)) {
-                    readLineages.add(change.before().getLineageStartDate());
-                }
+                lineagesRead.merge(change.before().getLineageStartDate(), wasRead(change), Boolean::logicalAnd);
             }
         }
         for (Change change : changes) {
@@ -78,7 +78,7 @@ final class IngestRule {
             if (change.before() == null && child != null) {
                 boolean clone = child.getContentClaim() != null && parentClaims.contains(child.getContentClaim());
                 boolean derived = child.getLineageStartDate() < child.getEntryDate()
-                        && readLineages.contains(child.getLineageStartDate());
+                        && lineagesRead.getOrDefault(child.getLineageStartDate(), false);
                 if (!clone && !derived) {
                     return false;
                 }
