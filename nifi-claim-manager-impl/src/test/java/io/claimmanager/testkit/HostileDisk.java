@@ -219,6 +219,7 @@ public final class HostileDisk implements Disk, AutoCloseable {
             tree.look(inside(to));
             real.move(from, to);
             tree.moved(moved, inside(to));
+            handles.stream().filter(handle -> handle.inode == moved).forEach(handle -> handle.path = inside(to));
             return null;
         });
     }
@@ -345,9 +346,9 @@ public final class HostileDisk implements Disk, AutoCloseable {
     }
 
     private final class Handle implements DiskFile {
-        private final Path path;
         private final Inode inode;
         private final DiskFile file;
+        private volatile Path path;
 
         Handle(Path path, Inode inode, DiskFile file) {
             this.path = path;

@@ -45,6 +45,10 @@ public final class Logs implements AutoCloseable {
         return List.copyOf(lines);
     }
 
+    public void clear() {
+        lines.clear();
+    }
+
     @Override
     public void close() {
         root.detachAppender(keeper);

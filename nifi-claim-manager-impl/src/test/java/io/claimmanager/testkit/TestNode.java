@@ -1,10 +1,12 @@
 package io.claimmanager.testkit;
 
+import io.claimmanager.DurableContentRepository;
+import io.claimmanager.DurableFlowFileRepository;
 import io.claimmanager.Environment;
+import io.claimmanager.config.Settings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.lang.reflect.InvocationTargetException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -52,9 +54,6 @@ import org.apache.nifi.util.NiFiProperties;
  */
 public final class TestNode implements AutoCloseable {
 
-    private static final String OUR_FLOWFILES = "io.claimmanager.DurableFlowFileRepository";
-    private static final String OUR_CONTENT = "io.claimmanager.DurableContentRepository";
-
     private final ResourceClaimManager claims = new StandardResourceClaimManager();
     private final List<Bulletin> bulletins = new CopyOnWriteArrayList<>();
     private final NiFiProperties properties;
@@ -75,8 +74,8 @@ public final class TestNode implements AutoCloseable {
     /** Prepares a node on our repositories, with NiFi's shipped settings and segments of 8 MB. */
     public static Builder ours(Path home) {
         return stock(home)
-                .set(NiFiProperties.FLOWFILE_REPOSITORY_IMPLEMENTATION, OUR_FLOWFILES)
-                .set(NiFiProperties.CONTENT_REPOSITORY_IMPLEMENTATION, OUR_CONTENT)
+                .set(NiFiProperties.FLOWFILE_REPOSITORY_IMPLEMENTATION, Settings.FLOWFILE_REPOSITORY)
+                .set(NiFiProperties.CONTENT_REPOSITORY_IMPLEMENTATION, Settings.CONTENT_REPOSITORY)
                 .segmentSize("8 MB");
     }
 
@@ -249,10 +248,10 @@ public final class TestNode implements AutoCloseable {
     }
 
     public void checkpoint() throws IOException {
-        try {
-            flowFiles.getClass().getMethod("checkpoint").invoke(flowFiles);
-        } catch (ReflectiveOperationException e) {
-            throw cause(e);
+        if (flowFiles instanceof DurableFlowFileRepository ours) {
+            ours.checkpoint();
+        } else {
+            ((WriteAheadFlowFileRepository) flowFiles).checkpoint();
         }
     }
 
@@ -290,12 +289,14 @@ public final class TestNode implements AutoCloseable {
     private void start(List<String> queueNames) throws IOException {
         EventReporter reporter =
                 (severity, category, message) -> bulletins.add(new Bulletin(severity, category, message));
-        flowFiles = OUR_FLOWFILES.equals(properties.getProperty(NiFiProperties.FLOWFILE_REPOSITORY_IMPLEMENTATION))
-                ? (FlowFileRepository) construct(OUR_FLOWFILES, properties, process.environment())
+        flowFiles = Settings.FLOWFILE_REPOSITORY.equals(
+                        properties.getProperty(NiFiProperties.FLOWFILE_REPOSITORY_IMPLEMENTATION))
+                ? new DurableFlowFileRepository(properties, process.environment())
                 : new WriteAheadFlowFileRepository(properties);
         flowFiles.initialize(claims);
-        content = OUR_CONTENT.equals(properties.getProperty(NiFiProperties.CONTENT_REPOSITORY_IMPLEMENTATION))
-                ? (ContentRepository) construct(OUR_CONTENT, properties)
+        content = Settings.CONTENT_REPOSITORY.equals(
+                        properties.getProperty(NiFiProperties.CONTENT_REPOSITORY_IMPLEMENTATION))
+                ? new DurableContentRepository(properties)
                 : new FileSystemRepository(properties);
         content.initialize(new StandardContentRepositoryContext(claims, reporter));
         flow = new Flow(this, queueNames, reporter);
@@ -316,23 +317,6 @@ public final class TestNode implements AutoCloseable {
 
     private ResourceClaim unwritable(Address address) {
         return claims.newResourceClaim(address.container(), address.section(), address.id(), false, false);
-    }
-
-    private static Object construct(String type, Object... arguments) throws IOException {
-        try {
-            Class<?>[] types =
-                    java.util.Arrays.stream(arguments).map(Object::getClass).toArray(Class<?>[]::new);
-            return Class.forName(type).getConstructor(types).newInstance(arguments);
-        } catch (ReflectiveOperationException e) {
-            throw cause(e);
-        }
-    }
-
-    private static IOException cause(ReflectiveOperationException e) {
-        if (e instanceof InvocationTargetException && e.getCause() instanceof RuntimeException unchecked) {
-            throw unchecked;
-        }
-        return e.getCause() instanceof IOException io ? io : new IOException(e);
     }
 
     /** A node's settings. It can start the same node again and again. */
@@ -375,7 +359,12 @@ public final class TestNode implements AutoCloseable {
         }
 
         public Builder durability(String mode) {
-            return set("nifi.claim.manager.durability", mode);
+            return set(Settings.DURABILITY, mode);
+        }
+
+        /** Sets the free-space reserve. A small one spares a test the large file that the journal keeps for it. */
+        public Builder reserve(String size) {
+            return set(Settings.RESERVE, size);
         }
 
         /** Sets how many FlowFiles a queue keeps active. See also {@link TestNode#swapOut}. */

@@ -1,0 +1,54 @@
+package io.claimmanager.crash;
+
+import static io.claimmanager.crash.Steps.bytes;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.claimmanager.testkit.TestNode;
+import java.io.IOException;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What a node finds at its start may be only in the page cache. Once it has started, a cut loses none of it. */
+class InheritedPagesTest extends OnARig {
+
+    @Test
+    void whatSurvivedAKillSurvivesALaterCut() throws IOException {
+        settings.durability("periodic").segmentSize("1 KB");
+        start();
+        node.ingest("a", bytes(5000));
+        node.ingest("c", bytes(6000));
+        Steps.rewrite(node, "a", "b", bytes(7000));
+        rig.kill(node);
+        start();
+        rig.pass(Duration.ofSeconds(30));
+
+        cutAndStart();
+
+        assertThat(node.drain("a")).isEmpty();
+        assertThat(node.drain("b")).containsExactly(bytes(7000));
+        assertThat(node.drain("c")).containsExactly(bytes(6000));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void whatStockLeftSurvivesACutAfterTheSwitch(boolean stockTookACheckpoint) throws IOException {
+        try (TestNode stock = TestNode.stock(rig.home()).archive(false).start()) {
+            stock.ingest("a", bytes(60_000));
+            stock.ingest("c", bytes(70_000), bytes(100));
+            stock.swapOut("c", 2);
+            Steps.rewrite(stock, "a", "b", bytes(7000));
+            if (stockTookACheckpoint) {
+                stock.checkpoint();
+            }
+        }
+        start();
+
+        cutAndStart();
+
+        assertThat(node.drain("a")).isEmpty();
+        assertThat(node.drain("b")).containsExactly(bytes(7000));
+        assertThat(node.drain("c")).containsExactlyInAnyOrder(bytes(70_000), bytes(100));
+    }
+}
