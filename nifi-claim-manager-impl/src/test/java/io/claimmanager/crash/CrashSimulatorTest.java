@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
  */
 class CrashSimulatorTest {
 
-    private static final int MOST_SEEDS = 300;
+    private static final int MOST_SEEDS = 2000;
 
     @Test
     void randomFlowsSurviveRandomCuts() throws IOException {
