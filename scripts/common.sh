@@ -40,7 +40,7 @@ export JAVA_HOME
 # Runs Maven on the whole checkout.
 maven() {
   command -v mvn > /dev/null || fail "Maven was not found. Install Maven 3.8 or later (the package is called maven)."
-  local options="--enable-native-access=ALL-UNNAMED"
+  local options="--enable-native-access=ALL-UNNAMED -Djansi.noreset=true"
   if (($(jdk_release "$JAVA_HOME") >= 23)); then
     options+=" --sun-misc-unsafe-memory-access=allow"
   fi
