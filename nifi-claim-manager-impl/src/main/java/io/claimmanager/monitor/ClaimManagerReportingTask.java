@@ -17,7 +17,7 @@ import org.apache.nifi.reporting.ReportingContext;
 
 /** Logs where the disk went, and raises bulletins at thresholds. NiFi never runs two of its triggers at once. */
 @Tags({"claim manager", "content repository", "disk", "monitoring", "queue"})
-@CapabilityDescription("Shows where the content repository's disk space went. Each run writes one line to NiFi's log,"
+@CapabilityDescription("Shows where the content repository's disk space went. Each run writes a report to NiFi's log,"
         + " with the use of each container and the connections that hold the most. It raises a bulletin when a"
         + " threshold is reached, and while reclaiming is paused, the disk is full or a sync has failed. A bulletin"
         + " gives the cause and the cure, and is repeated at most every five minutes. The node must run on the claim"
@@ -45,8 +45,9 @@ public final class ClaimManagerReportingTask extends AbstractReportingTask {
 
     @Override
     public void onTrigger(ReportingContext context) {
-        alerts.deliverTo((severity, category, message) ->
-                context.getBulletinRepository().addBulletin(context.createBulletin(category, severity, message)));
+        // The UI shows neither the source nor the category of these bulletins, so the text names the task.
+        alerts.deliverTo((severity, category, message) -> context.getBulletinRepository()
+                .addBulletin(context.createBulletin(category, severity, getName() + ": " + message)));
         node.get().ifPresentOrElse(status -> inspect(status, context), this::reportNoNode);
     }
 

@@ -27,13 +27,13 @@ record Holder(String name, Holding holding) {
                 .toList();
     }
 
-    /** Describes the first few on one line, and counts the rest. */
+    /** Lists the first few, each on a new line, and counts the rest. */
     static String describe(List<Holder> holders, int most) {
         if (holders.isEmpty()) {
-            return "none";
+            return " none";
         }
-        String named = holders.stream().limit(most).map(Holder::describe).collect(Collectors.joining("; "));
-        return holders.size() > most ? named + "; and " + (holders.size() - most) + " more" : named;
+        String named = holders.stream().limit(most).map(Holder::describe).collect(Collectors.joining());
+        return holders.size() > most ? named + "\n- and " + (holders.size() - most) + " more" : named;
     }
 
     long bytes() {
@@ -43,11 +43,11 @@ record Holder(String name, Holding holding) {
     private String describe() {
         return String.format(
                 Locale.ROOT,
-                "%s, %s in %,d FlowFile%s",
-                name,
+                "\n- %s in %,d FlowFile%s: %s",
                 FormatUtils.formatDataSize((double) holding.bytes()),
                 holding.flowFiles(),
-                holding.flowFiles() == 1 ? "" : "s");
+                holding.flowFiles() == 1 ? "" : "s",
+                name);
     }
 
     private static void collectNames(ProcessGroupStatus group, Map<String, String> names) {
@@ -59,9 +59,9 @@ record Holder(String name, Holding holding) {
 
     /** Control characters are replaced, so that a name cannot forge a log line or drive a terminal. */
     private static String nameOf(ConnectionStatus connection, ProcessGroupStatus group) {
-        String route = "%s to %s in %s"
+        String route = "from %s to %s, in %s"
                 .formatted(connection.getSourceName(), connection.getDestinationName(), group.getName());
         String name = connection.getName();
-        return (name == null || name.isBlank() ? route : "\"" + name + "\" (" + route + ")").replaceAll("\\p{Cc}", "?");
+        return (name == null || name.isBlank() ? route : "\"" + name + "\", " + route).replaceAll("\\p{Cc}", "?");
     }
 }

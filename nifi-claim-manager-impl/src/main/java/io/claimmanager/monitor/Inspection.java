@@ -17,9 +17,9 @@ import org.apache.nifi.util.FormatUtils;
  */
 record Inspection(Thresholds limits, List<ContainerStatus> containers, List<Holder> holders, Alerts alerts) {
 
-    /** Says on one line where the disk went. */
+    /** Says where the disk went. */
     String summary() {
-        return containers.stream().map(Inspection::describe).collect(Collectors.joining(" ")) + " " + topHolders();
+        return containers.stream().map(Inspection::describe).collect(Collectors.joining("\n")) + "\n" + topHolders();
     }
 
     void checkHealth(NodeStatus node) {
@@ -34,7 +34,8 @@ record Inspection(Thresholds limits, List<ContainerStatus> containers, List<Hold
                 alerts.error(
                         "full",
                         "Free space is below the reserve, so new data is refused. Drain or empty the largest queues,"
-                                + " or add space; no restart is needed. " + topHolders());
+                                + " resume reclaiming if it is paused, or add space; no restart is needed. "
+                                + topHolders());
             case FAILED -> alerts.error("failed", node.failure().orElse("A sync failed. Restart NiFi."));
         }
     }
@@ -50,8 +51,8 @@ record Inspection(Thresholds limits, List<ContainerStatus> containers, List<Hold
         if (!large.isEmpty()) {
             alerts.warn(
                     "connections",
-                    ("Connections hold %s or more each, which stays on disk until they drain: %s. Check that their"
-                                    + " destinations run and keep up, or lower their back pressure thresholds.")
+                    ("These connections each hold %s or more, which stays on disk until they drain. Check that their"
+                                    + " destinations run and keep up, or lower their back pressure thresholds.%s")
                             .formatted(
                                     size(limits.connectionBytes()), Holder.describe(large, limits.connectionsNamed())));
         }
@@ -83,12 +84,12 @@ record Inspection(Thresholds limits, List<ContainerStatus> containers, List<Hold
         long content = accounts.total() - accounts.archived() - accounts.foreign();
         long others = Math.max(0, used - content);
         String cure = others > content
-                ? "Remove files that are not this container's, or add space."
+                ? "Find out what else uses the volume, or add space."
                 : "Drain or empty the largest queues, or add space. " + topHolders();
         alerts.warn(
                 "volume " + container.name(),
-                ("The volume of container '%s' is %d%% full without its archive: %s of content and %s of other"
-                                + " files. New data is refused once less than %s is free. %s")
+                ("The volume of content container '%s' is %d%% full, not counting its archive: content takes %s, and"
+                                + " other files take %s. New data is refused once less than %s is free. %s")
                         .formatted(
                                 container.name(),
                                 percent,
@@ -118,7 +119,7 @@ record Inspection(Thresholds limits, List<ContainerStatus> containers, List<Hold
     }
 
     private String topHolders() {
-        return "Connections holding the most: " + Holder.describe(holders, limits.connectionsNamed()) + ".";
+        return "Connections holding the most:" + Holder.describe(holders, limits.connectionsNamed());
     }
 
     private static String describe(ContainerStatus container) {

@@ -18,14 +18,14 @@ record Thresholds(int connectionsNamed, int volumePercent, long connectionBytes,
 
     static final PropertyDescriptor CONNECTIONS_NAMED = property(
             "Connections to Name",
-            "How many connections a report or bulletin names, starting with the one that holds the most disk.",
+            "How many connections a report or bulletin names, largest first.",
             "3",
             StandardValidators.POSITIVE_INTEGER_VALIDATOR);
 
     static final PropertyDescriptor VOLUME = property(
             "Volume Usage Threshold",
-            "Raises a bulletin when this much of a content container's volume is in use. The container's archive is"
-                    + " not counted, because it gives way to new data.",
+            "How full a content volume may get before a bulletin is raised. The container's archive is not counted,"
+                    + " because it gives way to new data.",
             "80%",
             (subject, input, context) -> new ValidationResult.Builder()
                     .subject(subject)
@@ -36,21 +36,22 @@ record Thresholds(int connectionsNamed, int volumePercent, long connectionBytes,
 
     static final PropertyDescriptor CONNECTION = property(
             "Connection Size Threshold",
-            "Raises a bulletin when one connection's FlowFiles, swapped-out ones included, keep this much on disk.",
+            "How much disk one connection may hold before a bulletin is raised. Swapped-out FlowFiles count too.",
             "10 GB",
             StandardValidators.createDataSizeBoundsValidator(1, Long.MAX_VALUE));
 
     static final PropertyDescriptor DEAD = property(
             "Dead Content Threshold",
-            "Raises a bulletin when this much dropped content in one container waits to be deleted, or is pinned by"
-                    + " live content in the same files. The archive is not counted.",
+            "How much dropped content may stay on disk before a bulletin is raised. It applies in each container"
+                    + " to what waits to be deleted, and to what shares files with live content. The archive is not"
+                    + " counted.",
             "5 GB",
             StandardValidators.createDataSizeBoundsValidator(1, Long.MAX_VALUE));
 
     static final PropertyDescriptor BARRIER = property(
             "Sync Time Threshold",
-            "Raises a bulletin when syncing the repositories to disk took this long on average since the task last"
-                    + " ran. Commits that bring data in wait for these syncs.",
+            "How long a sync to disk may take before a bulletin is raised, as the average since the task last ran."
+                    + " Commits that bring data in wait for these syncs.",
             "1 sec",
             StandardValidators.TIME_PERIOD_VALIDATOR);
 

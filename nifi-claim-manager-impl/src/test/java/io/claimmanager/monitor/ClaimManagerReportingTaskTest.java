@@ -68,13 +68,13 @@ class ClaimManagerReportingTaskTest {
     }
 
     @Test
-    void aHealthyNodeGetsALogLineAndNoBulletin() {
+    void aHealthyNodeGetsAReportAndNoBulletin() {
         useContainer(new Accounts(2 * GB, 2048, 3072, 4096, 80 * GB, 5120), 12 * GB);
 
         assertThat(run()).isEmpty();
         assertThat(logged())
                 .endsWith("Container 'default': 2 GB live, 2 KB pinned dead, 3 KB awaiting sync, 4 KB awaiting"
-                        + " deletion, 80 GB archived, 5 KB foreign; 12 GB free. Connections holding the most: none.");
+                        + " deletion, 80 GB archived, 5 KB foreign; 12 GB free.\nConnections holding the most: none");
     }
 
     @Test
@@ -89,10 +89,12 @@ class ClaimManagerReportingTaskTest {
 
         run();
 
-        assertThat(logged())
-                .endsWith("Connections holding the most: \"invoices\" (Fetch to Store in Billing), 4 GB in 12,000"
-                        + " FlowFiles; gone-id (no longer in the flow), 3 GB in 2 FlowFiles; Fetch to Store in Main,"
-                        + " 2 GB in 1 FlowFile; and 1 more.");
+        assertThat(logged()).endsWith("""
+                        Connections holding the most:
+                        - 4 GB in 12,000 FlowFiles: "invoices", from Fetch to Store, in Billing
+                        - 3 GB in 2 FlowFiles: gone-id (no longer in the flow)
+                        - 2 GB in 1 FlowFile: from Fetch to Store, in Main
+                        - and 1 more""");
     }
 
     @Test
@@ -111,6 +113,7 @@ class ClaimManagerReportingTaskTest {
 
         assertThat(run())
                 .singleElement(STRING)
+                .startsWith("Disk report: ")
                 .contains("2 GB or more", "\"over\"", "\"exactly\"", "back pressure")
                 .doesNotContain("\"under\"");
     }
@@ -124,7 +127,9 @@ class ClaimManagerReportingTaskTest {
         useContainer(new Accounts(70 * GB, 0, 0, 0, 8 * GB, 0), 12 * GB);
         assertThat(run())
                 .singleElement(STRING)
-                .contains("'default' is 80% full", "70 GB of content and 10 GB of other files", "Drain", "\"backlog\"");
+                .contains(
+                        "'default' is 80% full",
+                        "content takes 70 GB, and other files take 10 GB", "Drain", "\"backlog\"");
     }
 
     @Test
@@ -135,7 +140,7 @@ class ClaimManagerReportingTaskTest {
 
         assertThat(run())
                 .singleElement(STRING)
-                .contains("58 GB of other files", "Remove files")
+                .contains("other files take 58 GB", "what else uses the volume")
                 .doesNotContain("innocent");
     }
 
