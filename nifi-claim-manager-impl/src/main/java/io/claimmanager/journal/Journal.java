@@ -209,6 +209,9 @@ public final class Journal implements SyncedLog, Closeable {
 
         last = transaction;
         watermark = durable;
+        if (change) { // before the state changes: whoever sees a FlowFile gone must also wait for this transaction
+            lastChange = transaction;
+        }
         try {
             for (int i = 0; i < checks.size(); i++) {
                 journalled(checked.get(i), checks.get(i), transaction);
@@ -216,9 +219,6 @@ public final class Journal implements SyncedLog, Closeable {
             apply.run();
         } catch (RuntimeException | Error e) { // a later snapshot would contradict the journal
             throw state.fail("Applying a transaction", e);
-        }
-        if (change) {
-            lastChange = transaction;
         }
         return transaction;
     }
