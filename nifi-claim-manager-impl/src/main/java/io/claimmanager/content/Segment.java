@@ -278,6 +278,9 @@ final class Segment implements SegmentTail {
         } catch (IOException e) {
             failure = e;
             throw new IOException("Cannot write to " + path + ": " + e.getMessage(), e);
+        } catch (RuntimeException | Error e) { // the length is unknown, so no later claim may be placed by it
+            failure = new IOException(e);
+            throw e;
         }
     }
 
