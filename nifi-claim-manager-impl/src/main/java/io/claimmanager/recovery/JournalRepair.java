@@ -17,8 +17,9 @@ record JournalRepair(JournalDirectory journals, DatedDirectories aside, long now
         long cut = 0;
         for (long name : journals.list().reversed()) { // last first, so that a crash here leaves a prefix
             Path journal = journals.journal(name);
-            long keep = name < end.journal() ? Long.MAX_VALUE : name == end.journal() ? end.offset() : 0;
             long size = Objects.requireNonNull(disk.status(journal)).size();
+            long keep = end.kept().within(name, size);
+            long trusted = end.trusted().within(name, size);
             if (size > keep) {
                 disk.copyEnd(journal, keep, aside.create(nowMillis).resolve(name + ".journal.from-" + keep));
                 cut += size - keep;
@@ -28,7 +29,8 @@ record JournalRepair(JournalDirectory journals, DatedDirectories aside, long now
                 disk.syncDirectory(journals.path());
             } else {
                 try (DiskFile file = disk.open(journal, Disk.Access.WRITE)) {
-                    file.truncate(Math.min(size, keep));
+                    file.truncate(keep);
+                    file.copyTo(file, trusted, keep - trusted, trusted); // a failed sync leaves its pages as clean
                     file.sync();
                 }
             }

@@ -45,6 +45,7 @@ final class JournalReplay {
     /** Replays the journals from the one that the snapshot was taken with. */
     JournalEnd run(List<Long> names, ContentVerifier content) throws IOException {
         scan(names);
+        Pending trusted = Objects.requireNonNull(lastKept);
         List<ContentCheck> verified = new ArrayList<>();
         String fault = null;
         while (fault == null && !unverified.isEmpty()) {
@@ -62,8 +63,8 @@ final class JournalReplay {
         return new JournalEnd(
                 Objects.requireNonNull(opening),
                 last.frame.transaction(),
-                last.journal,
-                last.end,
+                new JournalEnd.Position(trusted.journal, trusted.end),
+                new JournalEnd.Position(last.journal, last.end),
                 Map.copyOf(unfinished),
                 verified,
                 undone,

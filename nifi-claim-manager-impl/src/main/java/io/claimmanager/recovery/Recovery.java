@@ -82,7 +82,6 @@ public final class Recovery {
         if (end != null) {
             cutJournals(journals, end);
         }
-        tidySwapFiles(stored);
         for (Container container : containers.all()) {
             restoreSetAside(container, end, referenced);
         }
@@ -98,8 +97,9 @@ public final class Recovery {
                     new ContentRepair(container, syncs, nowMillis).rewrite(end.verified());
                 }
                 // Checksums can reach into the uncommitted bytes that are cut next, so they must not be checked again.
-                last = Watermark.append(journals, end.journal(), last);
+                last = Watermark.append(journals, end.kept().journal(), last);
             }
+            tidySwapFiles(stored); // only now is a swap-in sure to stay
             for (Container container : containers.all()) {
                 highest = Math.max(highest, repair(container, stored, referenced, Long.toHexString(repository), syncs));
             }
