@@ -1,6 +1,6 @@
 package io.claimmanager.layout;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.claimmanager.disk.Disk;
 import io.claimmanager.disk.DiskFile;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * 17/1767225600000-5              a segment
  * 17/archive/1767225600000-4      an archived one
- * claim-manager.id                names the FlowFile repository that this content belongs to
+ * claim-manager.id                names its FlowFile repository, and this container
  * claim-manager/holed/17_...      says that a segment has holes
  * claim-manager/archive/...       content set aside; NiFi leaves directories of that name alone
  * </pre>
@@ -29,7 +29,7 @@ public record Container(String name, Path root, Disk disk) {
     public static final String ARCHIVE = "archive";
     public static final String OWN_DIRECTORY = "claim-manager";
 
-    private static final int LONGEST_ID = 64;
+    private static final int LONGEST_ID = 4096;
 
     public Path section(int section) {
         return root.resolve(Integer.toString(section));
@@ -83,23 +83,28 @@ public record Container(String name, Path root, Disk disk) {
         return segments;
     }
 
+    /** Returns this container's identity when it runs with the given FlowFile repository. */
+    public String id(long repository) {
+        return Long.toHexString(repository) + " " + name;
+    }
+
     public Path idFile() {
         return root.resolve("claim-manager.id");
     }
 
-    /** Returns the identity of the FlowFile repository that last ran with this container, or null if none did. */
+    /** Returns the {@link #id} that this directory last ran with, or null if it has none. */
     public @Nullable String readId() throws IOException {
         if (disk.status(idFile()) == null) {
             return null;
         }
         try (DiskFile file = disk.open(idFile(), Disk.Access.READ)) {
             ByteBuffer text = ByteBuffer.allocate(LONGEST_ID);
-            return new String(text.array(), 0, file.read(text, 0), US_ASCII).strip();
+            return new String(text.array(), 0, file.read(text, 0), UTF_8).strip();
         }
     }
 
     public void writeId(String id) throws IOException {
-        disk.replace(idFile(), (id + "\n").getBytes(US_ASCII));
+        disk.replace(idFile(), (id + "\n").getBytes(UTF_8));
     }
 
     /** Says whether the file system can punch holes, by punching one past the end of the id file. */

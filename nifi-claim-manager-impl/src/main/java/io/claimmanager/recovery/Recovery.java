@@ -1,5 +1,6 @@
 package io.claimmanager.recovery;
 
+import org.apache.nifi.util.NiFiProperties;
 import io.claimmanager.config.Settings;
 import io.claimmanager.disk.Disk;
 import io.claimmanager.flowfile.References;
@@ -75,6 +76,9 @@ public final class Recovery {
         }
 
         JournalEnd end = stored.end();
+        if (end != null) {
+            requireNotExchanged(containers, end.opening().repository());
+        }
         JournalDirectory journals = JournalDirectory.of(disk, settings.flowFileDirectory());
         disk.syncDirectory(Disk.parentOf(settings.flowFileDirectory()));
         disk.createDirectory(stored.references().swapDirectory().path());
@@ -101,11 +105,29 @@ public final class Recovery {
             }
             tidySwapFiles(stored); // only now is a swap-in sure to stay
             for (Container container : containers.all()) {
-                highest = Math.max(highest, repair(container, stored, referenced, Long.toHexString(repository), syncs));
+                highest = Math.max(highest, repair(container, stored, referenced, container.id(repository), syncs));
             }
         }
         // The gap passes over numbers that the last run used for segments which are already archived or gone.
         return new Recovered(stored, last, repository, highest + random.nextInt(1 << 20, 1 << 21));
+    }
+
+    /** Under another container's name, every file would look dead. */
+    private static void requireNotExchanged(Containers containers, long repository) throws IOException {
+        for (Container container : containers.all()) {
+            String id = container.readId();
+            for (Container other : containers.all()) {
+                if (!other.equals(container) && other.id(repository).equals(id)) {
+                    throw new IOException(("%s is configured as the container '%s', but it holds the content of '%s'."
+                                    + " Nothing was changed. Check the mounts, and the %s* properties.")
+                            .formatted(
+                                    container.root(),
+                                    container.name(),
+                                    other.name(),
+                                    NiFiProperties.REPOSITORY_CONTENT_PREFIX));
+                }
+            }
+        }
     }
 
     private void cutJournals(JournalDirectory journals, JournalEnd end) throws IOException {
