@@ -66,9 +66,20 @@ public final class References implements LiveRanges {
         return counts;
     }
 
-    /** Leaves out the segments that a swap file refers to which cannot be read now. */
     @Override
     public Map<ResourceClaim, Ranges> of(Set<ResourceClaim> segments) {
+        Set<ResourceClaim> unsure = new HashSet<>();
+        Map<ResourceClaim, Ranges> live = collect(segments, unsure);
+        unsure.forEach(live::remove);
+        return live;
+    }
+
+    @Override
+    public Map<ResourceClaim, Ranges> atLeast(Set<ResourceClaim> segments) {
+        return collect(segments, new HashSet<>());
+    }
+
+    private Map<ResourceClaim, Ranges> collect(Set<ResourceClaim> segments, Set<ResourceClaim> unsure) {
         if (segments.isEmpty()) {
             return new HashMap<>();
         }
@@ -88,7 +99,7 @@ public final class References implements LiveRanges {
                             .forEach(
                                     (segment, ranges) -> builders.computeIfPresent(segment, (key, b) -> b.add(ranges)));
                 } catch (IOException unreadable) {
-                    file.references().keySet().forEach(builders::remove);
+                    unsure.addAll(file.references().keySet());
                 }
             }
         }

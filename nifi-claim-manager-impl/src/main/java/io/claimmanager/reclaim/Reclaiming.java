@@ -69,8 +69,7 @@ public final class Reclaiming {
         Set<ResourceClaim> holed = holes.load(containers.all()).stream()
                 .map(segment -> segment.claim(context.manager()))
                 .collect(Collectors.toSet());
-        Map<ResourceClaim, Ranges> live = liveRanges.of(holed);
-        holed.forEach(segment -> context.usages().register(segment).keep(live.getOrDefault(segment, Ranges.NONE)));
+        liveRanges.atLeast(holed).forEach((segment, live) -> context.usages().register(segment).keep(live));
     }
 
     public void schedule(Tasks tasks, Barrier barrier) {

@@ -1,5 +1,7 @@
 package io.claimmanager.recovery;
 
+import java.util.function.Function;
+import java.util.Set;
 import io.claimmanager.disk.Disk;
 import io.claimmanager.disk.DiskFile;
 import io.claimmanager.layout.Container;
@@ -58,11 +60,11 @@ record ContentRepair(Container container, ParallelSyncs syncs, long nowMillis) {
      * Ends each unfinished segment at its last committed byte. What follows may be zeros or garbage, and provenance
      * may name it. A FlowFile whose bytes are still owed is cut too, so that it fails as missing content.
      */
-    void cutUnfinished(List<SegmentAddress> segments, JournalEnd end, LiveRanges live, ResourceClaimManager claims)
+    void cutUnfinished(List<SegmentAddress> segments, JournalEnd end, Function<Set<ResourceClaim>, Map<ResourceClaim, Ranges>> live, ResourceClaimManager claims)
             throws IOException {
         Map<ResourceClaim, SegmentAddress> unfinished = new HashMap<>();
         segments.stream().filter(end::isUnfinished).forEach(segment -> unfinished.put(segment.claim(claims), segment));
-        Map<ResourceClaim, Ranges> needed = live.of(unfinished.keySet());
+        Map<ResourceClaim, Ranges> needed = live.apply(unfinished.keySet());
         for (Map.Entry<ResourceClaim, SegmentAddress> segment : unfinished.entrySet()) {
             ContentCheck check = end.unfinished().get(segment.getValue());
             long committed = check == null ? 0 : check.committed();

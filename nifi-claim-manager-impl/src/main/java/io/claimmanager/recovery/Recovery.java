@@ -210,12 +210,11 @@ public final class Recovery {
             repair.syncAll(segments);
         }
         if (end != null) {
-            boolean known = stored.swapSurvey().unreadable().isEmpty();
-            LiveRanges live = known ? stored.references() : unknown -> Map.of();
             List<SegmentAddress> ours = segments.stream()
                     .filter(segment -> paired || referenced.contains(segment.claim(claims)))
                     .toList();
-            repair.cutUnfinished(ours, end, live, claims);
+            boolean known = stored.swapSurvey().unreadable().isEmpty();
+            repair.cutUnfinished(ours, end, known ? stored.references()::of : unknown -> Map.of(), claims);
         }
         String cause = whyUnexplained(stored, container, paired);
         if (cause != null && stored.swapSurvey().unreadable().isEmpty()) {

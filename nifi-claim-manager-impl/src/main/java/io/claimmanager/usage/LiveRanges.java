@@ -5,7 +5,6 @@ import java.util.Set;
 import org.apache.nifi.controller.repository.claim.ResourceClaim;
 
 /** Finds the ranges that recorded FlowFiles need. */
-@FunctionalInterface
 public interface LiveRanges {
 
     /**
@@ -13,4 +12,7 @@ public interface LiveRanges {
      * where it was, in memory or in a swap file, throughout the call.
      */
     Map<ResourceClaim, Ranges> of(Set<ResourceClaim> segments);
+
+    /** Returns an entry for each of the segments, with the ranges of those references that could be read. */
+    Map<ResourceClaim, Ranges> atLeast(Set<ResourceClaim> segments);
 }
