@@ -75,7 +75,7 @@ final class Checksums {
 
     /** See {@link io.claimmanager.sync.SegmentTail#check}. Nothing more can arrive in a sealed segment. */
     synchronized @Nullable ContentCheck check(long whole, long promised, boolean sealed) {
-        long nowCommitted = Math.max(committed, whole);
+        long nowCommitted = Math.max(Math.max(committed, whole), owed <= written ? owed : 0);
         long nowOwed = Math.max(owed, promised);
         if (nowOwed > 0 && (nowOwed <= written || sealed)) {
             nowCommitted = Math.max(nowCommitted, Math.min(nowOwed, written));
