@@ -20,7 +20,7 @@ public record Claimants(ResourceClaimManager manager, Usages usages, Alerts aler
             } else {
                 endHold(record.getCurrentClaim());
             }
-            if (record.isContentModified()) {
+            if (record.isContentModified() && !isRetried(record, effect)) {
                 release(record.getOriginalClaim());
             }
         }
@@ -38,6 +38,12 @@ public record Claimants(ResourceClaimManager manager, Usages usages, Alerts aler
             usage.endHold(claim);
         }
         return usage;
+    }
+
+    /** A retried relationship puts the original content back, and still calls it modified. */
+    @SuppressWarnings("ReferenceEquality")
+    private static boolean isRetried(RepositoryRecord record, Records.Effect effect) {
+        return effect == Records.Effect.STORE && record.getOriginalClaim() == record.getCurrentClaim();
     }
 
     private void release(@Nullable ContentClaim claim) {

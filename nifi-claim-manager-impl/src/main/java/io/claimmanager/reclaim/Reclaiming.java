@@ -10,7 +10,6 @@ import io.claimmanager.sync.Barrier;
 import io.claimmanager.task.Tasks;
 import io.claimmanager.task.Trigger;
 import io.claimmanager.usage.LiveRanges;
-import io.claimmanager.usage.Ranges;
 import io.claimmanager.usage.Usage;
 import java.io.IOException;
 import java.time.Duration;
@@ -69,7 +68,9 @@ public final class Reclaiming {
         Set<ResourceClaim> holed = holes.load(containers.all()).stream()
                 .map(segment -> segment.claim(context.manager()))
                 .collect(Collectors.toSet());
-        liveRanges.atLeast(holed).forEach((segment, live) -> context.usages().register(segment).keep(live));
+        liveRanges
+                .atLeast(holed)
+                .forEach((segment, live) -> context.usages().register(segment).keep(live));
     }
 
     public void schedule(Tasks tasks, Barrier barrier) {

@@ -1,7 +1,5 @@
 package io.claimmanager.recovery;
 
-import java.util.function.Function;
-import java.util.Set;
 import io.claimmanager.disk.Disk;
 import io.claimmanager.disk.DiskFile;
 import io.claimmanager.layout.Container;
@@ -11,7 +9,6 @@ import io.claimmanager.sync.ContentCheck.Piece;
 import io.claimmanager.sync.ParallelSyncs;
 import io.claimmanager.sync.SegmentAddress;
 import io.claimmanager.sync.SyncState;
-import io.claimmanager.usage.LiveRanges;
 import io.claimmanager.usage.Ranges;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -19,6 +16,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.nifi.controller.repository.claim.ResourceClaim;
 import org.apache.nifi.controller.repository.claim.ResourceClaimManager;
@@ -60,7 +59,11 @@ record ContentRepair(Container container, ParallelSyncs syncs, long nowMillis) {
      * Ends each unfinished segment at its last committed byte. What follows may be zeros or garbage, and provenance
      * may name it. A FlowFile whose bytes are still owed is cut too, so that it fails as missing content.
      */
-    void cutUnfinished(List<SegmentAddress> segments, JournalEnd end, Function<Set<ResourceClaim>, Map<ResourceClaim, Ranges>> live, ResourceClaimManager claims)
+    void cutUnfinished(
+            List<SegmentAddress> segments,
+            JournalEnd end,
+            Function<Set<ResourceClaim>, Map<ResourceClaim, Ranges>> live,
+            ResourceClaimManager claims)
             throws IOException {
         Map<ResourceClaim, SegmentAddress> unfinished = new HashMap<>();
         segments.stream().filter(end::isUnfinished).forEach(segment -> unfinished.put(segment.claim(claims), segment));

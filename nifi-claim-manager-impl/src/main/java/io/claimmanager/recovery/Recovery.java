@@ -1,6 +1,5 @@
 package io.claimmanager.recovery;
 
-import org.apache.nifi.util.NiFiProperties;
 import io.claimmanager.config.Settings;
 import io.claimmanager.disk.Disk;
 import io.claimmanager.flowfile.References;
@@ -15,7 +14,6 @@ import io.claimmanager.layout.SetAside;
 import io.claimmanager.status.Alerts;
 import io.claimmanager.sync.ParallelSyncs;
 import io.claimmanager.sync.SegmentAddress;
-import io.claimmanager.usage.LiveRanges;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -26,6 +24,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Collectors;
 import org.apache.nifi.controller.repository.claim.ResourceClaim;
 import org.apache.nifi.controller.repository.claim.ResourceClaimManager;
+import org.apache.nifi.util.NiFiProperties;
 import org.jspecify.annotations.Nullable;
 
 /**
