@@ -68,7 +68,7 @@ public final class DurableContentRepository implements ContentRepository {
 
     @Override
     public ContentClaim create(boolean lossTolerant) throws IOException {
-        return node().writers.create();
+        return node().counts.create();
     }
 
     @Override
@@ -202,10 +202,7 @@ public final class DurableContentRepository implements ContentRepository {
 
     @Override
     public Set<ResourceClaim> getActiveResourceClaims(String container) {
-        return node().counts.usages().all().stream()
-                .map(Usage::claim)
-                .filter(claim -> claim.getContainer().equals(container))
-                .collect(Collectors.toSet());
+        return node().counts.active(container);
     }
 
     private Path root(String container) {
