@@ -161,7 +161,6 @@ final class Node implements Closeable {
 
         // Shutdown runs in the reverse order of what follows.
         shutdown.add(() -> {
-            journal.recordArrivals();
             journal.stopChanges();
             pool.close();
             if (!state.hasFailed()) {
@@ -171,6 +170,7 @@ final class Node implements Closeable {
                 checkpointer.checkpoint();
             }
         });
+        shutdown.add(journal::recordArrivals);
         Tasks tasks = new Tasks(environment.scheduler());
         shutdown.add(tasks::stop);
         shutdown.add(manager::stopWaiting);

@@ -77,7 +77,7 @@ public final class Committer {
             id = transaction.commit();
         }
         if (removesSwapFile) {
-            barrier.awaitSettled(id);
+            barrier.awaitSettledIfRoom(id);
         } else if (waits) {
             barrier.awaitDurable(id);
         }

@@ -58,7 +58,7 @@ public record Swapper(Recorder recorder, References references, Claimants claima
             transaction.removeSwapFile(location);
             id = transaction.commit();
         }
-        barrier.awaitSettled(id);
+        barrier.awaitSettledIfRoom(id);
     }
 
     /** Adds a record, of NiFi 2.9 or later, by which a swap file goes or gives way to another. */

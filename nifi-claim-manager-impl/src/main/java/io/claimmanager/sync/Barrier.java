@@ -82,8 +82,20 @@ public final class Barrier implements SyncBarrier {
         state.requireSound();
     }
 
-    /** Waits until whatever a transaction dropped may be destroyed. */
-    public void awaitSettled(long transaction) throws IOException {
+    /**
+     * Waits until a transaction is durable and, if the journal has room to record that, settled. It throws only if the
+     * node has failed, because its caller cannot take the transaction back.
+     */
+    public void awaitSettledIfRoom(long transaction) throws IOException {
+        awaitDurable(transaction);
+        try {
+            awaitSettled(transaction);
+        } catch (IOException full) {
+            state.requireSound();
+        }
+    }
+
+    private void awaitSettled(long transaction) throws IOException {
         awaitDurable(transaction);
         if (state.settled() < transaction) {
             awaitDurable(log.watermarkFor(transaction));
