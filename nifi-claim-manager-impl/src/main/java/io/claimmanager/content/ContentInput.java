@@ -164,7 +164,7 @@ final class ContentInput extends InputStream {
             throw new ContentNotFoundException(claim, "its file is only " + file.size() + " bytes long");
         }
         if (reads != null) {
-            reads.note(claim);
+            reads.note(claim, position);
             reads = null;
         }
         return read;

@@ -1,5 +1,6 @@
 package io.claimmanager.flowfile;
 
+import io.claimmanager.usage.Ranges.Range;
 import io.claimmanager.sync.RecentReads;
 import java.util.Collections;
 import java.util.HashMap;
@@ -89,9 +90,13 @@ final class IngestRule {
 
     /** A read from before the session took the FlowFile was another session's, which rolled back. */
     private boolean wasRead(Change change) {
-        ContentClaim content = Change.claimOf(change.before());
-        return content != null
-                && change.record() instanceof StandardRepositoryRecord record
-                && reads.wasReadSince(content, record.getStartNanos());
+        FlowFileRecord before = change.before();
+        if (before == null
+                || before.getContentClaim() == null
+                || !(change.record() instanceof StandardRepositoryRecord record)) {
+            return false;
+        }
+        Range range = Range.of(before);
+        return reads.wasReadSince(before.getContentClaim(), range.from(), range.to(), record.getStartNanos());
     }
 }
