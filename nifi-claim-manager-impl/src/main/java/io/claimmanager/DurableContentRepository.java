@@ -2,13 +2,11 @@ package io.claimmanager;
 
 import io.claimmanager.config.Settings;
 import io.claimmanager.disk.LocalDisk;
-import io.claimmanager.usage.Usage;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.apache.nifi.controller.repository.ContentRepository;
 import org.apache.nifi.controller.repository.ContentRepositoryContext;
 import org.apache.nifi.controller.repository.claim.ContentClaim;

@@ -37,6 +37,7 @@ import io.claimmanager.recovery.Recovery;
 import io.claimmanager.status.Alerts;
 import io.claimmanager.status.NodeStatus;
 import io.claimmanager.sync.Barrier;
+import io.claimmanager.sync.FailStopDisk;
 import io.claimmanager.sync.ParallelSyncs;
 import io.claimmanager.sync.RecentReads;
 import io.claimmanager.sync.SyncState;
@@ -86,10 +87,11 @@ final class Node implements Closeable {
             throws IOException {
         this.settings = settings;
         this.shutdown = shutdown;
-        disk = environment.disk();
         InstantSource clock = environment.clock();
         Path directory = settings.flowFileDirectory();
         alerts = new Alerts(clock);
+        SyncState state = new SyncState(alerts);
+        disk = new FailStopDisk(environment.disk(), state);
         containers = new Containers(settings, disk);
 
         shutdown.add(DirectoryLocks.acquire(settings, disk));
@@ -99,7 +101,6 @@ final class Node implements Closeable {
         references = recovered.stored().references();
 
         // The journal and its barrier
-        SyncState state = new SyncState(alerts);
         JournalDirectory journals = JournalDirectory.of(disk, directory);
         Journal journal = shutdown.own(
                 new Journal(journals, encoder, state, ballast, recovered.repository(), recovered.lastTransaction()));

@@ -1,12 +1,12 @@
 package io.claimmanager.content;
 
-import org.apache.nifi.controller.repository.claim.ResourceClaim;
-import java.util.stream.Collectors;
-import java.util.Set;
-import java.io.IOException;
 import io.claimmanager.usage.Usage;
 import io.claimmanager.usage.Usages;
+import java.io.IOException;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.nifi.controller.repository.claim.ContentClaim;
+import org.apache.nifi.controller.repository.claim.ResourceClaim;
 import org.apache.nifi.controller.repository.claim.ResourceClaimManager;
 import org.jspecify.annotations.Nullable;
 

@@ -6,7 +6,6 @@ import io.claimmanager.disk.DiskFile;
 import io.claimmanager.sync.ContentCheck;
 import io.claimmanager.sync.SegmentAddress;
 import io.claimmanager.sync.SegmentTail;
-import io.claimmanager.sync.SyncState;
 import io.claimmanager.usage.Usage;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -25,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class Segment implements SegmentTail {
 
     /** What all segments share. The flusher is asked for when one has much to write back. */
-    record Shared(SyncState state, WriteBuffers buffers, WriteHandles handles, Runnable flusher) {}
+    record Shared(WriteBuffers buffers, WriteHandles handles, Runnable flusher) {}
 
     /** Write-back starts at this many unsynced bytes, so that a large FlowFile leaves little for its barrier. */
     static final long EARLY_WRITE_BACK = 4 << 20;
@@ -222,7 +221,7 @@ final class Segment implements SegmentTail {
             DiskFile open = file;
             if (synced < end && open != null) { // only a discarded segment is closed with unsynced bytes
                 long written = checksums.cut();
-                shared.state.sync(path, open::sync);
+                open.sync();
                 checksums.cover(written);
                 synced = written;
             }

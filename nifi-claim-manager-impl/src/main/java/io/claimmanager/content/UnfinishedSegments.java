@@ -35,6 +35,7 @@ public final class UnfinishedSegments implements Closeable {
     private final ClaimManager manager;
     private final Usages usages;
     private final InstantSource clock;
+    private final SyncState state;
     private final ParallelSyncs syncs;
     private final Segment.Shared shared;
     private final Set<Segment> unfinished = ConcurrentHashMap.newKeySet();
@@ -49,8 +50,9 @@ public final class UnfinishedSegments implements Closeable {
         this.manager = manager;
         this.usages = usages;
         this.clock = clock;
+        this.state = state;
         this.syncs = new ParallelSyncs();
-        this.shared = new Segment.Shared(state, new WriteBuffers(), new WriteHandles(), flusher);
+        this.shared = new Segment.Shared(new WriteBuffers(), new WriteHandles(), flusher);
         this.nextNumber = first;
     }
 
@@ -93,7 +95,7 @@ public final class UnfinishedSegments implements Closeable {
         removed.forEach((section, segments) -> work.add(() -> {
             Disk disk = segments.getFirst().room().container().disk();
             if (disk.status(section) != null) {
-                shared.state().sync(section, () -> disk.syncDirectory(section));
+                disk.syncDirectory(section);
             }
             segments.forEach(unfinished::remove);
         }));
@@ -117,7 +119,7 @@ public final class UnfinishedSegments implements Closeable {
 
     /** Makes empty segments whose names are durable. */
     List<Segment> create(Room room, int count) throws IOException {
-        shared.state().requireSound();
+        state.requireSound();
         Disk disk = room.container().disk();
         List<Segment> made = new ArrayList<>();
         try {
@@ -127,14 +129,14 @@ public final class UnfinishedSegments implements Closeable {
                 Path section = section(segment);
                 if (!durableSections.contains(section)) {
                     disk.createDirectory(section);
-                    syncDirectory(disk, room.container().root());
+                    disk.syncDirectory(room.container().root());
                     durableSections.add(section);
                 }
                 segment.createFile();
             }
             for (Path section :
                     made.stream().map(UnfinishedSegments::section).distinct().toList()) {
-                syncDirectory(disk, section);
+                disk.syncDirectory(section);
             }
             return made;
         } catch (IOException | RuntimeException e) {
@@ -170,15 +172,11 @@ public final class UnfinishedSegments implements Closeable {
     }
 
     private int run(List<SyncState.Sync> work) throws IOException {
-        if (shared.state().hasFailed()) {
+        if (state.hasFailed()) {
             return 0;
         }
         syncs.run(work);
         return work.size();
-    }
-
-    private void syncDirectory(Disk disk, Path directory) throws IOException {
-        shared.state().sync(directory, () -> disk.syncDirectory(directory));
     }
 
     private static Path section(Segment segment) {

@@ -1,7 +1,7 @@
 package io.claimmanager.flowfile;
 
-import io.claimmanager.usage.Ranges.Range;
 import io.claimmanager.sync.RecentReads;
+import io.claimmanager.usage.Ranges.Range;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;

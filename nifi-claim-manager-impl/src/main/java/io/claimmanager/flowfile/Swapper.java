@@ -76,9 +76,7 @@ public record Swapper(Recorder recorder, References references, Claimants claima
 
     private void makeDurable(Path file) throws IOException {
         Disk disk = references.swapDirectory().disk();
-        state.sync(file, () -> {
-            disk.sync(file);
-            disk.syncDirectory(Disk.parentOf(file));
-        });
+        disk.sync(file);
+        disk.syncDirectory(Disk.parentOf(file));
     }
 }

@@ -66,7 +66,7 @@ public final class Checkpointer {
         Journal.Roll<RecordedState.Copy> roll = journal.roll(unfinished, recorded::copy);
         barrier.awaitDurable(roll.opening());
         journal.closeRetired();
-        snapshots.write(roll.name(), roll.captured(), state);
+        snapshots.write(roll.name(), roll.captured());
         published = roll.name();
         JournalDirectory.of(snapshots.disk(), snapshots.directory()).deleteAllBut(roll.name());
         int flowFiles = roll.captured().flowFiles().size();

@@ -72,7 +72,7 @@ final class JournalFile implements Closeable {
     }
 
     void sync() throws IOException {
-        state.sync(path, file::sync);
+        file.sync();
     }
 
     @Override

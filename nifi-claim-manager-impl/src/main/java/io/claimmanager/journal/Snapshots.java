@@ -1,7 +1,6 @@
 package io.claimmanager.journal;
 
 import io.claimmanager.disk.Disk;
-import io.claimmanager.sync.SyncState;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,14 +43,13 @@ public record Snapshots(Disk disk, Path directory, RepositoryRecordSerdeFactory 
     }
 
     /** Replaces the snapshot durably. */
-    public void write(long transaction, RecordedState.Copy state, SyncState sync) throws IOException {
+    public void write(long transaction, RecordedState.Copy state) throws IOException {
         Path staging = directory.resolve(STAGING);
         disk.createDirectory(staging);
         boolean interrupted = Thread.interrupted(); // NiFi's class syncs through an interruptible channel
         try {
             new HashMapSnapshot<>(staging.toFile(), serdes).writeSnapshot(new Capture(transaction, state));
-            Path file = directory.resolve(NAME);
-            sync.sync(file, () -> disk.publish(staging.resolve(NAME), file));
+            disk.publish(staging.resolve(NAME), directory.resolve(NAME));
             disk.delete(directory.resolve(PARTIAL));
         } finally {
             if (interrupted) {

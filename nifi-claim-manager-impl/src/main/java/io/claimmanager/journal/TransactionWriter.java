@@ -87,11 +87,9 @@ public final class TransactionWriter {
                 frame.truncate(Frame.PREAMBLE);
                 fill(frame, rest);
             }
-            state.sync(path, () -> {
-                file.sync();
-                disk.syncDirectory(directory);
-                disk.syncDirectory(journals.path());
-            });
+            file.sync();
         }
+        disk.syncDirectory(directory);
+        disk.syncDirectory(journals.path());
     }
 }

@@ -3,6 +3,7 @@ package io.claimmanager.sync;
 import io.claimmanager.status.Alerts;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
+import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +49,7 @@ public final class SyncState {
     }
 
     /** Runs a sync, and stops the node if it fails. Failing to open the file is no failed sync, and is only thrown. */
-    public void sync(Object what, Sync sync) throws IOException {
+    void sync(Path what, Sync sync) throws IOException {
         requireSound();
         try {
             sync.run();
