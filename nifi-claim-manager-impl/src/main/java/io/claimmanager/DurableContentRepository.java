@@ -11,6 +11,7 @@ import org.apache.nifi.controller.repository.ContentRepository;
 import org.apache.nifi.controller.repository.ContentRepositoryContext;
 import org.apache.nifi.controller.repository.claim.ContentClaim;
 import org.apache.nifi.controller.repository.claim.ResourceClaim;
+import org.apache.nifi.events.EventReporter;
 import org.apache.nifi.util.NiFiProperties;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -31,7 +32,10 @@ public final class DurableContentRepository implements ContentRepository {
     @Override
     public void initialize(ContentRepositoryContext context) {
         Node found = Nodes.find(context.getResourceClaimManager());
-        found.alerts.deliverTo(context.getEventReporter());
+        EventReporter reporter = context.getEventReporter();
+        // NiFi's UI shows neither the category nor the source of a controller's bulletin.
+        found.alerts.deliverTo(
+                (severity, category, text) -> reporter.reportEvent(severity, category, category + ": " + text));
         node = found;
     }
 
