@@ -116,7 +116,7 @@ public final class ReadHandles implements Closeable {
                 try {
                     return container.disk().open(path, Disk.Access.READ);
                 } catch (NoSuchFileException elsewhere) {
-                    continue;
+                    // try the next place
                 }
             }
             if (container.disk().status(container.idFile()) == null) {

@@ -129,15 +129,8 @@ final class Segment implements SegmentTail {
     void flush() throws IOException {
         appending.lock();
         try {
-            if (accepted > checksums.written()) {
-                requireWritable();
-                drain();
-            }
+            flushAndGiveBack();
         } finally {
-            if (buffer != null) {
-                shared.buffers.giveBack(buffer);
-                buffer = null;
-            }
             appending.unlock();
         }
     }
@@ -247,6 +240,21 @@ final class Segment implements SegmentTail {
             file = open;
             shared.handles.opened(this);
             return open;
+        }
+    }
+
+    @GuardedBy("appending")
+    private void flushAndGiveBack() throws IOException {
+        try {
+            if (accepted > checksums.written()) {
+                requireWritable();
+                drain();
+            }
+        } finally {
+            if (buffer != null) {
+                shared.buffers.giveBack(buffer);
+                buffer = null;
+            }
         }
     }
 

@@ -59,7 +59,7 @@ public final class LocalDisk implements Disk {
         try (DirectoryStream<Path> entries = Files.newDirectoryStream(directory)) {
             entries.forEach(entry -> names.add(entry.getFileName().toString()));
         } catch (NoSuchFileException | NotDirectoryException absent) {
-            return List.of();
+            return names;
         } catch (DirectoryIteratorException e) {
             throw e.getCause();
         }

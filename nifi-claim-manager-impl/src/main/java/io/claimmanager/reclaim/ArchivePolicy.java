@@ -106,13 +106,13 @@ final class ArchivePolicy {
 
     /** Returns, oldest first, the segments whose dead ranges are too old or need to make room. */
     List<Usage> deadRangesToGiveUp(int most) throws IOException {
+        List<Usage> due = new ArrayList<>();
         synchronized (this) {
             if (deadRanges.isEmpty()) {
-                return List.of();
+                return due;
             }
         }
         long excess = archive.isIndexed() ? excess() - archive.bytes() : 0;
-        List<Usage> due = new ArrayList<>();
         synchronized (this) {
             for (Map.Entry<SegmentAddress, Dead> oldest : deadRanges.entrySet()) {
                 if (due.size() == most || (excess <= 0 && !isExpired(oldest.getKey()))) {

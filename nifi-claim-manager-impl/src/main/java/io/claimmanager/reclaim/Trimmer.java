@@ -102,14 +102,11 @@ final class Trimmer {
         depot.policy().deadRangesToGiveUp(SEGMENTS_PER_STEP).forEach(usage -> add(usage, true, candidates));
         long now = context.clock().millis();
         long grace = depot.space().isShort() ? 0 : GRACE_MILLIS;
+        changed.removeIf(usage -> context.usages().find(usage.claim()) != usage);
         changedSince.keySet().retainAll(changed);
         for (Usage usage : changed) {
             boolean due = Math.abs(now - changedSince.computeIfAbsent(usage, first -> now)) >= grace;
-            if (context.usages().find(usage.claim()) != usage) {
-                changed.remove(usage);
-            } else if (due
-                    && candidates.size() < SEGMENTS_PER_STEP
-                    && context.rule().isAccountedFor(usage)) {
+            if (due && candidates.size() < SEGMENTS_PER_STEP && context.rule().isAccountedFor(usage)) {
                 add(usage, false, candidates);
             }
         }

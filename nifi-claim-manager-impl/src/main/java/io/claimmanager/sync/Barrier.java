@@ -5,6 +5,7 @@ import io.claimmanager.api.SyncBarrier;
 import io.claimmanager.status.NodeStatus.BarrierStatus;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicReference;
@@ -124,7 +125,7 @@ public final class Barrier implements SyncBarrier {
 
     @Override
     public CompletionStage<Void> next() {
-        return requested.get();
+        return Objects.requireNonNull(requested.get());
     }
 
     @Override
