@@ -71,8 +71,11 @@ public final class SegmentPool {
         synchronized (this) {
             missing = spares.size() > sparesWanted / 2 ? 0 : sparesWanted - spares.size();
         }
+        if (missing == 0 || closed) {
+            return 0;
+        }
         Room room = nextRoom();
-        if (missing == 0 || closed || room.isShort()) {
+        if (room.isShort()) {
             return 0;
         }
         List<Segment> made = segments.create(room, Math.ceilDiv(missing, rooms.size()));
