@@ -146,8 +146,8 @@ final class Node implements Closeable {
         transfers = new Transfers(writers, readers, settings.durability());
         counts = new ContentCounts(manager, usages, writers);
         manager.addPurgeHook(() -> {
-            pool.sealUnused();
             segments.discardAll();
+            pool.sealUnused();
             reclaiming.purge();
         });
 

@@ -149,7 +149,9 @@ public final class UnfinishedSegments implements Closeable {
     void seal(Segment segment) {
         segment.seal();
         manager.freeze(segment.usage().claim());
-        usages.review(segment.usage());
+        if (!segment.isDiscarded()) {
+            usages.review(segment.usage());
+        }
     }
 
     private synchronized Segment register(Room room) {
