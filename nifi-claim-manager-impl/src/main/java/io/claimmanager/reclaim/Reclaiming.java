@@ -36,6 +36,7 @@ public final class Reclaiming {
     private final LiveRanges liveRanges;
     private final Map<String, Depot> depots = new LinkedHashMap<>();
     private final Trigger expiry = new Trigger();
+    private final Trigger trimming = new Trigger();
     private final Trigger reconciling = new Trigger();
     private final Reconciler reconciler;
     private final Reserve reserve;
@@ -57,6 +58,7 @@ public final class Reclaiming {
         Runnable hurry = () -> {
             barrierTrigger.run();
             expiry.run();
+            trimming.run();
         };
         for (Container container : containers.all()) {
             depots.put(container.name(), Depot.open(container, context, this::reconcileSoon, hurry));
@@ -82,7 +84,7 @@ public final class Reclaiming {
             Duration cleanup = context.settings().archive().cleanupInterval();
             expiry.add(tasks.schedule("Archive " + name, cleanup, depot.policy()::step));
             Trimmer trimmer = new Trimmer(depot, holes, liveRanges, barrier, context);
-            tasks.schedule("Trimmer " + name, Trimmer.INTERVAL, trimmer::step);
+            trimming.add(tasks.schedule("Trimmer " + name, Trimmer.INTERVAL, trimmer::step));
         }
         reconciling.add(tasks.schedule("Reconciler", context.settings().reconcileInterval(), reconciler::step));
         tasks.schedule("Sweeper", Sweeper.INTERVAL, new Sweeper(context, reserve::isShort)::step);
