@@ -1,6 +1,11 @@
 package io.claimmanager.benchmarks;
 
+import io.claimmanager.benchmarks.suite.FeaturesSuite;
+import io.claimmanager.benchmarks.suite.LargeSuite;
+import io.claimmanager.benchmarks.suite.ManagerSuite;
+import io.claimmanager.benchmarks.suite.NodeSuite;
 import io.claimmanager.benchmarks.suite.RepositoriesSuite;
+import io.claimmanager.benchmarks.suite.ScaleSuite;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -14,7 +19,14 @@ import picocli.CommandLine.ScopeType;
         sortOptions = false,
         usageHelpWidth = 120,
         scope = ScopeType.INHERIT,
-        subcommands = {RepositoriesSuite.class})
+        subcommands = {
+            RepositoriesSuite.class,
+            NodeSuite.class,
+            LargeSuite.class,
+            FeaturesSuite.class,
+            ScaleSuite.class,
+            ManagerSuite.class
+        })
 public final class Bench {
 
     private Bench() {}

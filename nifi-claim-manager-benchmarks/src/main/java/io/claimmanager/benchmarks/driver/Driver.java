@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -29,6 +30,7 @@ public final class Driver {
     public static final String INGESTED = "a";
 
     private static final String REWRITTEN = "b";
+    private static final int BULK = 1000;
 
     private final FlowFileRepository flowFiles;
     private final ContentClaimWriteCache writes;
@@ -68,6 +70,26 @@ public final class Driver {
         return commit(records);
     }
 
+    /** Ingests FlowFiles in commits of a thousand, and queues them, so that NiFi swaps out what is too much. */
+    public void fill(int count, long size) throws IOException {
+        for (int left = count; left > 0; left -= BULK) {
+            ingested.putAll(ingest(Math.min(BULK, left), size));
+        }
+    }
+
+    /** Checks and drops all that {@link #fill} queued, and throws unless that was so many FlowFiles. */
+    public void drain(int expected) throws IOException {
+        int found = 0;
+        for (List<FlowFileRecord> batch = poll(); !batch.isEmpty(); batch = poll()) {
+            drop(batch, 0);
+            ingested.acknowledge(batch);
+            found += batch.size();
+        }
+        if (found != expected) {
+            throw new IOException(expected + " FlowFiles were queued, and " + found + " came back");
+        }
+    }
+
     /** Reads and checks ingested FlowFiles while writing new content for them. */
     public List<FlowFileRecord> rewrite(List<FlowFileRecord> batch) throws IOException {
         List<RepositoryRecord> records = new ArrayList<>(batch.size());
@@ -100,6 +122,10 @@ public final class Driver {
             records.add(record);
         }
         commit(records);
+    }
+
+    private List<FlowFileRecord> poll() {
+        return ingested.poll(BULK, new HashSet<>());
     }
 
     private List<FlowFileRecord> commit(List<RepositoryRecord> records) throws IOException {

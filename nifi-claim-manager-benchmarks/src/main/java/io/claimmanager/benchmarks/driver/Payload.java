@@ -40,6 +40,10 @@ public record Payload(long start, long size) {
         rewrite(in, buffer, this, OutputStream.nullOutputStream());
     }
 
+    public void check(InputStream in) throws IOException {
+        check(in, new byte[COPY_BUFFER]);
+    }
+
     /** Checks a stream, and after each read writes as many bytes of another payload. */
     public void rewrite(InputStream in, byte[] buffer, Payload next, OutputStream out) throws IOException {
         for (long done = 0; done < size; ) {

@@ -1,9 +1,7 @@
 package io.claimmanager.benchmarks.run;
 
 import io.claimmanager.benchmarks.report.Figures;
-import io.claimmanager.harness.Command;
 import io.claimmanager.harness.FileTree;
-import io.claimmanager.harness.Jvm;
 import io.claimmanager.harness.Repositories;
 import io.claimmanager.harness.Unchecked;
 import java.io.IOException;
@@ -29,12 +27,10 @@ public final class Arena implements AutoCloseable {
 
     private final Map<Repositories, Fork> forks = new ConcurrentHashMap<>();
     private final Options options;
-    private final Jvm jvm;
     private final Path scratch;
 
-    public Arena(Options options, Jvm jvm) throws IOException {
+    public Arena(Options options) throws IOException {
         this.options = options;
-        this.jvm = jvm;
         this.scratch = Files.createTempDirectory(options.directory(), "claim-manager-bench-")
                 .toAbsolutePath();
         Runtime.getRuntime().addShutdownHook(new Thread(this::close));
@@ -46,18 +42,26 @@ public final class Arena implements AutoCloseable {
 
     /** Returns a turn that runs a trial in the contender's JVM. */
     public Turn forked(Trial trial) {
-        return (contender, home) -> forks.computeIfAbsent(contender.repositories(), first -> new Fork(jvm))
+        return (contender, home) -> forks.computeIfAbsent(contender.repositories(), first -> new Fork(options.jvm()))
                 .run(trial, home, options.properties(contender));
     }
 
     /** Runs a trial once in each JVM that these contenders use, and keeps no reading. */
     public void warmUp(String work, List<Contender> contenders, Trial trial) {
         Set<Repositories> warm = EnumSet.noneOf(Repositories.class);
-        for (Contender contender : contenders) {
+        for (Contender contender : options.admitted(contenders)) {
             if (warm.add(contender.repositories())) {
                 take(work + ", warm-up", contender, forked(trial));
             }
         }
+    }
+
+    /** Warms the same JVMs up without syncs. A contender that waits makes too few calls to get its code compiled. */
+    public void warmUpUnsynced(String work, List<Contender> contenders, Trial trial) {
+        options.admitted(contenders).stream()
+                .map(Contender::unsynced)
+                .distinct()
+                .forEach(contender -> take(work + ", warm-up", contender, forked(trial)));
     }
 
     /** Gives each contender one turn a round. Every second round runs backwards, so that drift favours nobody. */
@@ -76,7 +80,7 @@ public final class Arena implements AutoCloseable {
     private Map<String, Double> take(String label, Contender contender, Turn turn) {
         return Unchecked.get(() -> {
             Path home = Files.createTempDirectory(scratch, contender + "-");
-            Command.run("sync");
+            Machine.flushDisks();
             Map<String, Double> readings = turn.take(contender, home);
             if (Files.exists(home)) {
                 FileTree.delete(home);

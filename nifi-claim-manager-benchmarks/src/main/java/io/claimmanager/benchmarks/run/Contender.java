@@ -45,8 +45,22 @@ public enum Contender {
         return title;
     }
 
+    /** Returns the title, with whose repositories these are. */
+    public String fullTitle() {
+        return (isOurs() ? "Ours, " : "Stock, ") + title;
+    }
+
     public Repositories repositories() {
         return repositories;
+    }
+
+    public boolean isOurs() {
+        return repositories == Repositories.OURS;
+    }
+
+    /** Returns the setup of the same repositories in which no commit waits for a sync. */
+    public Contender unsynced() {
+        return isOurs() ? PERIODIC : SHIPPED;
     }
 
     /** Returns the same stock setup with claims as large as ours. */

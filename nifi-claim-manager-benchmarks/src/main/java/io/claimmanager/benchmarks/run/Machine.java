@@ -7,6 +7,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import com.sun.management.OperatingSystemMXBean;
 import io.claimmanager.benchmarks.report.Figures;
 import io.claimmanager.benchmarks.report.Series;
+import io.claimmanager.harness.Command;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
@@ -25,20 +26,27 @@ public final class Machine {
 
     private Machine() {}
 
-    /** Describes the machine and the disk under a directory, whose sync it times. */
-    public static String describe(Path directory) throws IOException {
-        return "%d cores of %s, %d GB of memory, %s %s, JDK %s, load average %s at the start. The disk is %s, where"
-                        .formatted(
-                                SYSTEM.getAvailableProcessors(),
-                                processor(),
-                                Math.round(SYSTEM.getTotalMemorySize() / (double) (1 << 30)),
-                                SYSTEM.getName(),
-                                SYSTEM.getVersion(),
-                                Runtime.version(),
-                                Figures.of(SYSTEM.getSystemLoadAverage()),
-                                Files.getFileStore(directory).type())
-                + " appending 4 KB and syncing it takes "
+    public static String describe() throws IOException {
+        return "%d cores of %s, %d GB of memory, %s %s, JDK %s, load average %s at the start."
+                .formatted(
+                        SYSTEM.getAvailableProcessors(),
+                        processor(),
+                        Math.round(SYSTEM.getTotalMemorySize() / (double) (1 << 30)),
+                        SYSTEM.getName(),
+                        SYSTEM.getVersion(),
+                        Runtime.version(),
+                        Figures.of(SYSTEM.getSystemLoadAverage()));
+    }
+
+    /** Describes the disk under a directory, whose sync it times. */
+    public static String describeDisk(Path directory) throws IOException {
+        return "The disk has " + Files.getFileStore(directory).type() + ", where appending 4 KB and syncing it takes "
                 + syncMillis(directory).median(" ms") + ".";
+    }
+
+    /** Writes out every dirty page, so that what is timed next does not pay for what came before. */
+    public static void flushDisks() {
+        Command.run("sync");
     }
 
     public static long cpuNanos() {

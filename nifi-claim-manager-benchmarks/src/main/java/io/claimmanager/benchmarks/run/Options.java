@@ -14,7 +14,10 @@ import picocli.CommandLine.Option;
 /** What every comparison of repositories takes from the command line. */
 public final class Options {
 
-    @Option(names = "--rows", paramLabel = "PATTERN", description = "Run the rows whose name has a match.")
+    @Option(
+            names = "--rows",
+            paramLabel = "PATTERN",
+            description = "Run the rows whose name has a match. A pattern with none lists the names.")
     Pattern rows = Pattern.compile(".*");
 
     @Option(
@@ -61,15 +64,15 @@ public final class Options {
         return directory;
     }
 
-    /** Returns NiFi's shipped JVM with a suite's options, and then the user's. */
-    public Jvm jvm(String... suiteOptions) {
-        return Jvm.shipped().with(suiteOptions).with(jvmOptions.toArray(String[]::new));
+    /** Returns NiFi's shipped JVM with the user's options. */
+    public Jvm jvm() {
+        return Jvm.shipped().with(jvmOptions.toArray(String[]::new));
     }
 
     /** Returns a contender's lines of nifi.properties. */
     public Map<String, String> properties(Contender contender) {
         Map<String, String> properties = contender.properties();
-        if (contender.repositories() == Repositories.OURS) {
+        if (contender.isOurs()) {
             properties.put(Repositories.APPENDABLE_SIZE, appendable);
         }
         properties.putAll(overrides);

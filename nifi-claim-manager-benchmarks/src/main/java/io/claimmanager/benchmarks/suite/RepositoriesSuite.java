@@ -109,14 +109,11 @@ public final class RepositoriesSuite extends Suite {
 
     private void measure(Arena arena, Work work, List<Contender> contenders) {
         if (results.isEmpty()) {
-            // A contender that waits for syncs makes too few calls to get its code compiled.
-            List<Contender> unsynced = options.admitted(contenders).stream()
-                    .map(contender -> contender.repositories() == INGEST.repositories() ? PERIODIC : SHIPPED)
-                    .toList();
-            arena.warmUp(work.toString(), unsynced, new Throughput(work, Duration.ZERO, seconds(3 * seconds)));
+            arena.warmUpUnsynced(
+                    work.toString(), contenders, new Throughput(work, Duration.ZERO, seconds(3 * seconds)));
         }
         Throughput trial = new Throughput(work, CHECKPOINT_INTERVAL, seconds(seconds));
-        arena.warmUp(work.toString(), options.admitted(contenders), trial);
+        arena.warmUp(work.toString(), contenders, trial);
         results.put(work, arena.compare(work.toString(), contenders, rounds, arena.forked(trial)));
     }
 

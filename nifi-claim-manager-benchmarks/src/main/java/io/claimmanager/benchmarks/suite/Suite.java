@@ -3,10 +3,10 @@ package io.claimmanager.benchmarks.suite;
 import io.claimmanager.benchmarks.run.Arena;
 import io.claimmanager.benchmarks.run.Machine;
 import io.claimmanager.benchmarks.run.Options;
-import io.claimmanager.harness.Jvm;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Mixin;
@@ -31,22 +31,20 @@ abstract class Suite implements Callable<Integer> {
     /** Measures, and prints the tables. */
     abstract void run(Arena arena) throws IOException;
 
-    Jvm jvm() {
-        return options.jvm();
-    }
-
     @Override
     public final Integer call() throws IOException {
         for (OptionSpec option : command.options()) {
             Object value = option.getValue();
-            require(
-                    !(value instanceof Number number) || number.doubleValue() > 0,
-                    option.longestName() + " must be above zero.");
+            for (Object each : value instanceof List<?> list ? list : Collections.singleton(value)) {
+                require(
+                        !(each instanceof Number number) || number.doubleValue() > 0,
+                        option.longestName() + " must be above zero.");
+            }
         }
         require(Files.isDirectory(options.directory()), options.directory() + " is not a directory.");
         require(rows().stream().anyMatch(options::wants), "--rows matches none of " + rows() + ".");
-        try (Arena arena = new Arena(options, jvm())) {
-            String machine = Machine.describe(arena.scratch());
+        try (Arena arena = new Arena(options)) {
+            String machine = Machine.describe() + " " + Machine.describeDisk(arena.scratch());
             run(arena);
             System.out.println(options.describe() + "\n\n" + machine);
         }
@@ -59,8 +57,9 @@ abstract class Suite implements Callable<Integer> {
 
     /** Says how to read a table's figures. */
     static String method(int rounds) {
-        return " Contenders take turns. Figures are medians of " + rounds + (rounds == 1 ? " round" : " rounds")
-                + ", with the range in brackets.";
+        return rounds == 1
+                ? " Each contender has one turn."
+                : " Contenders take turns. Figures are medians of " + rounds + " rounds, with any range in brackets.";
     }
 
     private void require(boolean condition, String otherwise) {

@@ -15,6 +15,7 @@ import java.util.Map;
 record Throughput(Work work, Duration leadIn, Duration window) implements Trial {
 
     static final String RATE = "FlowFiles/s";
+    static final String CPU = "microseconds of CPU each";
 
     /** The size of a FlowFile, how many share a commit, and how many threads commit. */
     record Work(int size, int batch, int threads) implements Serializable {
@@ -31,6 +32,7 @@ record Throughput(Work work, Duration leadIn, Duration window) implements Trial 
     public Map<String, Double> run(TestNode.Builder settings) throws IOException, InterruptedException {
         try (TestNode node = settings.start();
                 Load load = new Load()) {
+            Machine.flushDisks();
             for (int i = 0; i < work.threads(); i++) {
                 Driver driver = new Driver(node);
                 load.start(() -> driver.cycle(work.batch(), work.size()));
@@ -44,7 +46,7 @@ record Throughput(Work work, Duration leadIn, Duration window) implements Trial 
             return Map.of(
                     RATE,
                     flowFiles / ((System.nanoTime() - start) / 1e9),
-                    "microseconds of CPU each",
+                    CPU,
                     (Machine.cpuNanos() - cpu) / 1e3 / flowFiles);
         }
     }
