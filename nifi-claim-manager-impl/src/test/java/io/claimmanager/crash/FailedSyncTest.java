@@ -11,11 +11,13 @@ import io.claimmanager.testkit.Operation;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import org.apache.nifi.processor.exception.ProcessException;
 import org.apache.nifi.reporting.Severity;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -99,6 +101,21 @@ class FailedSyncTest extends OnARig {
         cutAndStart();
 
         assertOneWholeState();
+    }
+
+    @Test
+    void aRestartRewritesTheJournalBeforeItVouchesForIt() throws IOException {
+        byte[][] manyPagesOfRecords = Collections.nCopies(50, NEW).toArray(byte[][]::new);
+        failOnce(Target.JOURNAL);
+        assertThatThrownBy(() -> node.ingest("c", manyPagesOfRecords)).isInstanceOf(ProcessException.class);
+        rig.kill(node);
+        try (Fault beforeTheCheckpoint = disk.on(Operation.MOVE).run(path -> disk.stop())) {
+            assertThatThrownBy(this::start).isInstanceOf(IOException.class);
+        }
+
+        cutAndStart();
+
+        assertThat(node.drain("a")).containsExactly(OLD);
     }
 
     private void assertOneWholeState() {
