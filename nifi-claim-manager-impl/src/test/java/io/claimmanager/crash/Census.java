@@ -65,6 +65,11 @@ final class Census {
         return SEGMENT_OR_SWAP_FILE.matcher(file.getFileName().toString()).matches();
     }
 
+    /** Returns the one journal under a directory. */
+    static Path journal(Path directory) throws IOException {
+        return files(directory).stream().filter(EveryCut::isJournal).findFirst().orElseThrow();
+    }
+
     /** Returns the files under a directory. */
     static List<Path> files(Path directory) throws IOException {
         try (Stream<Path> all = Files.walk(directory)) {

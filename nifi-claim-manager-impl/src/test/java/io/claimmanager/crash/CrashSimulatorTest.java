@@ -29,6 +29,7 @@ class CrashSimulatorTest {
             assertThat(List.of(
                             "kills",
                             "I/O errors",
+                            "full volumes",
                             "crashes in recovery",
                             "commits undone",
                             "swapped out",

@@ -2,6 +2,7 @@ package io.claimmanager.crash;
 
 import static io.claimmanager.crash.Steps.bytes;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.claimmanager.testkit.TestNode;
 import java.io.IOException;
@@ -31,21 +32,48 @@ class InheritedPagesTest extends OnARig {
         assertThat(node.drain("c")).containsExactly(bytes(6000));
     }
 
+    @Test
+    void theFirstStartAfterStockCanBeCutAnywhere() throws IOException {
+        leaveStockNode(false);
+        disk.settle();
+        for (long change = 0; node == null; change++) {
+            disk.stopAfter(change);
+            Throwable failure = catchThrowable(this::start);
+            assertThat(failure == null || disk.isStopped()).as("%s", failure).isTrue();
+            if (node != null) {
+                rig.kill(node);
+            }
+            disk.restartAfterPowerCut();
+        }
+        start();
+
+        assertHoldsWhatStockLeft();
+    }
+
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void whatStockLeftSurvivesACutAfterTheSwitch(boolean stockTookACheckpoint) throws IOException {
+        leaveStockNode(stockTookACheckpoint);
+        start();
+
+        cutAndStart();
+
+        assertHoldsWhatStockLeft();
+    }
+
+    private void leaveStockNode(boolean afterACheckpoint) throws IOException {
         try (TestNode stock = TestNode.stock(rig.home()).archive(false).start()) {
             stock.ingest("a", bytes(60_000));
             stock.ingest("c", bytes(70_000), bytes(100));
             stock.swapOut("c", 2);
             Steps.rewrite(stock, "a", "b", bytes(7000));
-            if (stockTookACheckpoint) {
+            if (afterACheckpoint) {
                 stock.checkpoint();
             }
         }
-        start();
+    }
 
-        cutAndStart();
+    private void assertHoldsWhatStockLeft() {
 
         assertThat(node.drain("a")).isEmpty();
         assertThat(node.drain("b")).containsExactly(bytes(7000));

@@ -19,20 +19,25 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.random.RandomGenerator;
+import java.util.zip.CRC32C;
 import org.apache.nifi.controller.repository.FlowFileRecord;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /**
  * Damages a journal anywhere, synced or not. The node must refuse to start, naming the journal and leaving it as it
- * is, or start with the queues exactly as some commit left them. {@code -Dfuzz.rounds} sets the rounds of each kind.
+ * is, or start with the queues exactly as the last commit before the damage left them. {@code -Dfuzz.rounds} sets the rounds of each kind.
  */
 class JournalFuzzTest {
 
     private static final int ROUNDS = Integer.getInteger("fuzz.rounds", 150);
+    private static final int NOTES_REACH = 80;
     private static final long MOST_ALLOCATED = 64 << 20;
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+
+    private record State(long journalLength, List<String> queues) {}
 
     enum Mutation {
         FLIP_A_BIT,
@@ -80,11 +85,53 @@ class JournalFuzzTest {
     @ParameterizedTest
     @EnumSource
     @Timeout(value = 600, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
-    void aDamagedJournalGivesARefusalOrAPrefix(Mutation mutation) throws IOException {
+    void aDamagedJournalGivesARefusalOrTheWholePartBeforeTheDamage(Mutation mutation) throws IOException {
+        eachSeed((rig, random) -> damageAndStart(rig, mutation, random));
+    }
+
+    /** Gets past the checksum, to the parser behind it. What such a frame says cannot be judged, so any state will do. */
+    @Test
+    @Timeout(value = 600, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void nonsenseUnderAValidChecksumGivesAClearRefusalOrAStart() throws IOException {
+        eachSeed((rig, random) -> {
+            TestNode.Builder settings = rig.node().archive(false);
+            List<State> states = commitAndKill(rig, settings.start());
+            Path journal = Census.journal(rig.home());
+            byte[] bytes = Files.readAllBytes(journal);
+            int frame = random.nextInt(2, states.size());
+            int start = (int) states.get(frame - 1).journalLength();
+            int checksum = (int) states.get(frame).journalLength() - Integer.BYTES;
+            for (int changes = random.nextInt(1, 6); changes > 0; changes--) {
+                bytes[checksum - random.nextInt(1, NOTES_REACH)] = (byte) random.nextInt();
+            }
+            CRC32C crc = new CRC32C();
+            crc.update(bytes, start, checksum - start);
+            Files.write(
+                    journal,
+                    ByteBuffer.wrap(bytes)
+                            .putInt(checksum, (int) crc.getValue())
+                            .array());
+
+            long before = THREADS.getCurrentThreadAllocatedBytes();
+            try {
+                settings.start().close();
+            } catch (IOException refusal) {
+                assertThat(refusal).hasMessageMatching("(?s).*(journal|container|transaction).*");
+                assertThat(journal).hasBinaryContent(bytes);
+            }
+            assertThat(THREADS.getCurrentThreadAllocatedBytes() - before).isLessThan(MOST_ALLOCATED);
+        });
+    }
+
+    private interface Round {
+        void run(Rig rig, RandomGenerator random) throws IOException;
+    }
+
+    private static void eachSeed(Round round) throws IOException {
         try (Logs quiet = Logs.silence()) {
             for (long seed = 0; seed < ROUNDS; seed++) {
                 try (Rig rig = new Rig(seed)) {
-                    damageAndStart(rig, mutation, new SplittableRandom(seed));
+                    round.run(rig, new SplittableRandom(seed));
                 } catch (RuntimeException | AssertionError | OutOfMemoryError e) {
                     throw new AssertionError("Seed " + seed + ": " + e, e);
                 }
@@ -94,17 +141,20 @@ class JournalFuzzTest {
 
     private static void damageAndStart(Rig rig, Mutation mutation, RandomGenerator random) throws IOException {
         TestNode.Builder settings = rig.node().archive(false);
-        List<List<String>> states = commitAndKill(rig, settings.start());
-        Path journal = Census.files(rig.home()).stream()
-                .filter(EveryCut::isJournal)
+        List<State> states = commitAndKill(rig, settings.start());
+        Path journal = Census.journal(rig.home());
+        byte[] sound = Files.readAllBytes(journal);
+        byte[] damaged = mutation.apply(sound, random);
+        int firstDamaged = Arrays.equals(sound, damaged) ? sound.length : Arrays.mismatch(sound, damaged);
+        State lastWhole = states.reversed().stream()
+                .filter(state -> state.journalLength() <= firstDamaged)
                 .findFirst()
                 .orElseThrow();
-        byte[] damaged = mutation.apply(Files.readAllBytes(journal), random);
         Files.write(journal, damaged);
 
         long before = THREADS.getCurrentThreadAllocatedBytes();
         try (TestNode node = settings.start()) {
-            assertThat(describe(node)).isIn(states);
+            assertThat(describe(node)).isEqualTo(lastWhole.queues());
         } catch (IOException refusal) {
             assertThat(refusal).hasMessageContaining(journal.getFileName().toString());
             assertThat(journal).hasBinaryContent(damaged);
@@ -113,7 +163,7 @@ class JournalFuzzTest {
     }
 
     /** Returns the queues at the start and after each commit. The first commits are synced, and the last are not. */
-    private static List<List<String>> commitAndKill(Rig rig, TestNode node) throws IOException {
+    private static List<State> commitAndKill(Rig rig, TestNode node) throws IOException {
         List<Runnable> commits = List.of(
                 () -> node.ingest("a", bytes(100), bytes(200)),
                 () -> Steps.rewrite(node, "a", "b", bytes(300)),
@@ -121,10 +171,10 @@ class JournalFuzzTest {
                 () -> Steps.derive(node, "b", "c", bytes(500), bytes(600)),
                 () -> Steps.route(node, "a", "b", "c"),
                 () -> Steps.route(node, "b"));
-        List<List<String>> states = new ArrayList<>(List.of(List.of()));
+        List<State> states = new ArrayList<>(List.of(new State(0, List.of())));
         for (Runnable commit : commits) {
             commit.run();
-            states.add(describe(node));
+            states.add(new State(Files.size(Census.journal(rig.home())), describe(node)));
         }
         rig.kill(node);
         return states;

@@ -64,7 +64,7 @@ class RecoveryTest extends OnARig {
     @Test
     void whatIsUndoneIsKeptAsideAndLogged() throws IOException {
         rewriteThreeTimesAndDamageTheSecond(Damage.ZEROED);
-        byte[] journal = Files.readAllBytes(journal());
+        byte[] journal = Files.readAllBytes(Census.journal(rig.home()));
 
         start();
 
@@ -150,12 +150,5 @@ class RecoveryTest extends OnARig {
         Steps.rewrite(node, "c", "a", THIRD);
         rig.kill(node);
         disk.restartAfterPowerCut(() -> true, file -> file.equals(node.file(second)) ? damage : Damage.KEPT);
-    }
-
-    private Path journal() throws IOException {
-        return Census.files(node.flowFileDirectory()).stream()
-                .filter(EveryCut::isJournal)
-                .findFirst()
-                .orElseThrow();
     }
 }

@@ -6,12 +6,15 @@ import io.claimmanager.crash.Contents.Event;
 import io.claimmanager.crash.Model.Crash;
 import io.claimmanager.crash.Model.Item;
 import io.claimmanager.crash.Violation.Kind;
+import io.claimmanager.journal.JournalDirectory;
+import io.claimmanager.journal.StockGuard;
 import io.claimmanager.testkit.Fault;
 import io.claimmanager.testkit.HostileDisk;
 import io.claimmanager.testkit.Operation;
 import io.claimmanager.testkit.Rig;
 import io.claimmanager.testkit.TestNode;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -178,12 +181,12 @@ final class Simulation {
             throw violation.get();
         }
         disk.stop();
-        mishap.close();
-        tally.add("I/O errors", mishap.hasStruck() ? 1 : 0);
+        tally.add(mishap.name(), mishap.hasStruck() ? 1 : 0);
         if (node != null) {
             node.kill();
             node = null;
         }
+        mishap.close();
         if (random.nextInt(mishap.hasStruck() ? 2 : 6) == 0) {
             disk.restartAfterKill();
             tally.add("kills", 1);
@@ -192,7 +195,18 @@ final class Simulation {
             worst = Crash.POWER_CUT;
             tally.add(Tally.POWER_CUTS, 1);
         }
+        requireGuardWhileThereAreHoles();
         rig.clock().advance(Duration.ofMillis(random.nextInt(1000, 5000)));
+    }
+
+    private void requireGuardWhileThereAreHoles() throws IOException {
+        if (!new StockGuard(JournalDirectory.of(disk, builder.properties().getFlowFileRepositoryPath())).isUp()) {
+            for (Path file : Census.files(rig.home())) {
+                if (Census.isSegmentOrSwapFile(file) && disk.allocatedBytes(file) < Files.size(file)) {
+                    throw new Violation(Kind.CONTENT, "Stock could start, and would read zeros from " + file);
+                }
+            }
+        }
     }
 
     private void drain() throws IOException {

@@ -17,6 +17,7 @@ import java.util.function.BooleanSupplier;
 import java.util.random.RandomGenerator;
 import org.apache.nifi.flowfile.FlowFile;
 import org.apache.nifi.processor.ProcessSession;
+import org.apache.nifi.processor.exception.ProcessException;
 
 /** One session of a processor that does something at random, and tells the model what it commits. */
 final class Transaction {
@@ -42,6 +43,7 @@ final class Transaction {
         }
     }
 
+    private static final String JOURNAL_FAILURE = "FlowFile Repository failed to update";
     private static final List<Action> DECK = Arrays.stream(Action.values())
             .flatMap(action -> Collections.nCopies(action.weight, action).stream())
             .toList();
@@ -106,10 +108,15 @@ final class Transaction {
         model.calling(commit);
         try {
             session.commit();
-            model.returned(commit);
-        } finally {
-            contents.remember(events); // NiFi writes provenance before the journal
+        } catch (ProcessException e) {
+            if (JOURNAL_FAILURE.equals(
+                    e.getMessage())) { // NiFi writes provenance after the content, before the journal
+                contents.remember(events);
+            }
+            throw e;
         }
+        model.returned(commit);
+        contents.remember(events);
     }
 
     void rollBack() {
