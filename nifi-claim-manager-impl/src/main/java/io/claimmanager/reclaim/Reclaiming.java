@@ -72,7 +72,7 @@ public final class Reclaiming {
                 .collect(Collectors.toSet());
         liveRanges
                 .atLeast(holed)
-                .forEach((segment, live) -> context.usages().register(segment).keep(live));
+                .forEach((segment, live) -> context.usages().register(segment).inheritHoles(live));
     }
 
     public void schedule(Tasks tasks, Barrier barrier) {

@@ -105,7 +105,8 @@ final class Trimmer {
         changed.removeIf(usage -> context.usages().find(usage.claim()) != usage);
         changedSince.keySet().retainAll(changed);
         for (Usage usage : changed) {
-            boolean due = Math.abs(now - changedSince.computeIfAbsent(usage, first -> now)) >= grace;
+            boolean due = usage.isAllocationAssumed()
+                    || Math.abs(now - changedSince.computeIfAbsent(usage, first -> now)) >= grace;
             if (due && candidates.size() < SEGMENTS_PER_STEP && context.rule().isAccountedFor(usage)) {
                 add(usage, false, candidates);
             }
@@ -135,7 +136,7 @@ final class Trimmer {
             usage.setSize(status.size());
             long liveBytes = live.blockBytes(status.size());
             long gain = usage.bytesOnDisk() - liveBytes;
-            if (gain < Math.max(LEAST_GAIN, liveBytes / TOLERATED_FRACTION)) {
+            if (!usage.isAllocationAssumed() && gain < Math.max(LEAST_GAIN, liveBytes / TOLERATED_FRACTION)) {
                 return true;
             }
             if (!candidate.givenUp && usage.kept() == null && depot.policy().keeps(candidate.address)) {

@@ -23,6 +23,7 @@ public final class Usage {
     private volatile @Nullable SegmentTail tail;
     private volatile @Nullable Ranges kept;
     private volatile @Nullable Ranges allocated;
+    private volatile boolean allocationAssumed;
     private volatile long size;
 
     @GuardedBy("this")
@@ -77,6 +78,19 @@ public final class Usage {
     /** Notes that everything outside these ranges has been given back. */
     public void setAllocated(Ranges ranges) {
         allocated = ranges;
+        allocationAssumed = false;
+    }
+
+    /** Takes over a segment with holes from an earlier run, which probably gave back all but these ranges. */
+    public void inheritHoles(Ranges live) {
+        keep(live);
+        allocated = live;
+        allocationAssumed = true;
+    }
+
+    /** Says whether dead ranges may still take disk that {@link #bytesOnDisk()} leaves out. */
+    public boolean isAllocationAssumed() {
+        return allocationAssumed;
     }
 
     public long bytesOnDisk() {
