@@ -105,6 +105,33 @@ class DeadRangesTest extends NodeCase {
     }
 
     @Test
+    void holesFromAnEarlierRunCountNeitherAsPinnedNorAsReclaimedAgain() throws IOException {
+        punchAHole();
+
+        restart();
+        rig.scheduler().runNudged();
+        assertThat(accounts().pinnedDead()).isZero();
+        settle();
+
+        assertThat(status().reclaiming().bytesReclaimed()).isZero();
+    }
+
+    @Test
+    void whatDiedInASegmentWithHolesJustBeforeAStopIsGivenBackAfterIt() throws IOException {
+        start(rig.node().archive(false));
+        ingest("b", Payloads.of(MB));
+        writeSurvivorAndDeadNeighbour();
+        settle();
+        dropAll("b");
+
+        restart();
+        settle();
+
+        assertThat(allocated(survivor)).isEqualTo(Disk.BLOCK);
+        assertThat(node.drain("a")).containsExactly(kept);
+    }
+
+    @Test
     void aPowerCutAtAnyStepOfTrimmingLeavesTheRangeWholeOrUnavailable() throws IOException {
         int whole = 0;
         boolean finished = false;
