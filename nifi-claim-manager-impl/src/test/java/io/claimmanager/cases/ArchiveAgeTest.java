@@ -7,8 +7,6 @@ import io.claimmanager.disk.Disk;
 import io.claimmanager.disk.LocalDisk;
 import io.claimmanager.testkit.Address;
 import java.io.IOException;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -104,15 +102,9 @@ class ArchiveAgeTest extends NodeCase {
     }
 
     private static Disk counting(AtomicLong calls) {
-        Disk real = new LocalDisk();
-        return (Disk) Proxy.newProxyInstance(
-                Disk.class.getClassLoader(), new Class<?>[] {Disk.class}, (proxy, method, values) -> {
-                    calls.incrementAndGet();
-                    try {
-                        return method.invoke(real, values);
-                    } catch (InvocationTargetException e) {
-                        throw e.getCause();
-                    }
-                });
+        return Overrides.of(Disk.class, new LocalDisk(), method -> {
+            calls.incrementAndGet();
+            return null;
+        });
     }
 }

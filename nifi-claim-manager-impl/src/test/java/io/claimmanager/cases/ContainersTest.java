@@ -84,6 +84,20 @@ class ContainersTest extends NodeCase {
     }
 
     @Test
+    void containersWhoseDirectoriesWereExchangedAreRefused() throws IOException {
+        List<byte[]> queued = Payloads.fill(node, "a", 4, 50 * KB);
+        TestNode.Builder exchanged =
+                twoContainers().container("second", content().root()).container("default", second.root());
+
+        assertThatThrownBy(() -> start(exchanged))
+                .hasMessageContainingAll(
+                        "holds the content of", "nifi.content.repository.directory.", "Check the mounts");
+
+        start(twoContainers());
+        assertSameContents(node.drain("a"), queued);
+    }
+
+    @Test
     void diagnosticsGiveEachVolumesSize() throws IOException {
         rig.disk().setCapacity(100L * MB);
         long usable = rig.disk().volume(rig.home()).usable();

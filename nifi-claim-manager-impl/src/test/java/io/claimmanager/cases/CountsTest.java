@@ -10,8 +10,12 @@ import io.claimmanager.testkit.Fault;
 import io.claimmanager.testkit.Operation;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import org.apache.nifi.connectable.Connectable;
+import org.apache.nifi.controller.BackoffMechanism;
 import org.apache.nifi.controller.repository.FlowFileRecord;
 import org.apache.nifi.controller.repository.claim.ContentClaim;
 import org.apache.nifi.flowfile.FlowFile;
@@ -130,6 +134,64 @@ class CountsTest extends NodeCase {
 
         assertThat(bulletins()).singleElement().asString().contains("more often than it claimed");
         assertThat(node.drain("a")).containsExactly(kept);
+        assertNothingRemains();
+    }
+
+    @Test
+    void aRetriedRewriteKeepsTheCountOfTheContentThatItPutsBack() throws IOException {
+        byte[] bytes = Payloads.of(KB);
+        FlowFileRecord original = (FlowFileRecord) node.ingest("a", bytes).getFirst();
+        Map<String, Object> retrying = Map.of(
+                "isRelationshipRetried",
+                true,
+                "getRetryCount",
+                10,
+                "getBackoffMechanism",
+                BackoffMechanism.PENALIZE_FLOWFILE);
+        Connectable component =
+                Overrides.of(Connectable.class, node.context("a").getConnectable(), retrying::get);
+        ProcessSession session = Overrides.session(node.context("a"), "getConnectable", component);
+
+        for (int attempt = 0; attempt < 3; attempt++) {
+            session.transfer(session.write(session.get(), out -> out.write(Payloads.of(100 * KB))), to("b"));
+            session.commit();
+        }
+        settle();
+
+        assertThat(node.content().getClaimantCount(original.getContentClaim())).isOne();
+        assertThat(allocated(Address.of(original))).isEqualTo(Disk.BLOCK);
+        assertThat(node.drain("a")).containsExactly(bytes);
+        assertNothingRemains();
+        assertThat(bulletins()).isEmpty();
+    }
+
+    /** NiFi's receiver gives back the count of each FlowFile that had arrived, but not the one from create(). */
+    @ParameterizedTest
+    @ValueSource(ints = {0, 2})
+    void whatALoadBalancingPeerHadSentWhenItDiedIsFreed(int flowFilesArrived) throws IOException {
+        byte[] neighbour = Payloads.of(KB);
+        Address address = ingest("a", neighbour);
+        ContentClaim claim = node.content().create(false);
+        try (OutputStream out = node.content().write(claim)) {
+            for (int i = 0; i < flowFilesArrived; i++) {
+                out.write(Payloads.of(KB));
+                node.content().incrementClaimaintCount(claim);
+            }
+            out.write(Payloads.of(100 * KB));
+        }
+
+        for (int i = 0; i < flowFilesArrived; i++) {
+            node.content().decrementClaimantCount(claim);
+        }
+        node.content().remove(claim);
+        node.content().remove(claim);
+        settle();
+
+        assertThat(node.content().getClaimantCount(claim))
+                .as("the neighbour's count")
+                .isOne();
+        assertThat(allocated(address)).isEqualTo(Disk.BLOCK);
+        assertThat(node.drain("a")).containsExactly(neighbour);
         assertNothingRemains();
     }
 

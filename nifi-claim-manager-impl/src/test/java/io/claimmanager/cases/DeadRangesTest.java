@@ -16,6 +16,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.apache.nifi.controller.repository.ContentNotFoundException;
@@ -27,6 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Dead ranges are given back wherever they lie, and are then refused, never read as zeros. */
 class DeadRangesTest extends NodeCase {
@@ -129,6 +131,33 @@ class DeadRangesTest extends NodeCase {
 
         assertThat(allocated(survivor)).isEqualTo(Disk.BLOCK);
         assertThat(node.drain("a")).containsExactly(kept);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {10, Integer.MAX_VALUE})
+    void aDamagedSwapFileHarmsNoOtherFlowFileInASegmentWithHoles(int bytesLost) throws IOException {
+        start(rig.node().archive(false));
+        byte[] swapped = Payloads.of(20 * KB);
+        ingest("b", swapped);
+        node.swapOut("b", 1);
+        writeSurvivorAndDeadNeighbour();
+        settle();
+        assertThat(content().holeMarkers()).hasSize(1);
+        Path swapFile = Path.of(
+                node.swapManager().recoverSwapLocations(node.queue("b"), null).getFirst());
+        node.close();
+        byte[] whole = Files.readAllBytes(swapFile);
+        Files.write(swapFile, Arrays.copyOf(whole, Math.max(0, whole.length - bytesLost)));
+
+        restart();
+        settle();
+        assertThat(node.drain("a")).containsExactly(kept);
+        settle();
+
+        node.close();
+        Files.write(swapFile, whole);
+        restart();
+        assertThat(node.drain("b")).containsExactly(swapped);
     }
 
     @Test

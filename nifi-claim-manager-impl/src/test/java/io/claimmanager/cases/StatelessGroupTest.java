@@ -7,16 +7,12 @@ import static org.awaitility.Awaitility.await;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.ref.WeakReference;
-import java.lang.reflect.Proxy;
 import java.util.HashSet;
 import java.util.List;
 import org.apache.nifi.controller.repository.FlowFileRecord;
-import org.apache.nifi.controller.repository.RepositoryContext;
-import org.apache.nifi.controller.repository.StandardProcessSession;
 import org.apache.nifi.controller.repository.StandardRepositoryRecord;
 import org.apache.nifi.controller.repository.StatelessBridgeFlowFileRepository;
 import org.apache.nifi.controller.repository.claim.ContentClaim;
-import org.apache.nifi.controller.repository.metrics.NopPerformanceTracker;
 import org.apache.nifi.processor.ProcessSession;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -103,12 +99,6 @@ class StatelessGroupTest extends NodeCase {
         StatelessBridgeFlowFileRepository bridge =
                 new StatelessBridgeFlowFileRepository(node.flowFiles(), node.claims());
         bridge.initialize(node.claims());
-        RepositoryContext outside = node.context("inner");
-        RepositoryContext inside = (RepositoryContext) Proxy.newProxyInstance(
-                getClass().getClassLoader(),
-                new Class<?>[] {RepositoryContext.class},
-                (proxy, method, values) ->
-                        method.getName().equals("getFlowFileRepository") ? bridge : method.invoke(outside, values));
-        return new StandardProcessSession(inside, () -> false, new NopPerformanceTracker());
+        return Overrides.session(node.context("inner"), "getFlowFileRepository", bridge);
     }
 }
