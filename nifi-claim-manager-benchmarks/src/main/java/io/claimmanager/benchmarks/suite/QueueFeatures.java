@@ -105,7 +105,9 @@ final class QueueFeatures {
                 Machine.flushDisks();
                 double seconds = Stopwatch.secondsFor(() -> {
                     for (Address address : addresses) {
-                        node.replay(address, Driver.INGESTED).orElseThrow();
+                        if (node.replay(address, Driver.INGESTED).isEmpty()) {
+                            throw new IOException("The replay of " + address + " was refused");
+                        }
                     }
                 });
                 for (FlowFileRecord flowFile : dropped) {
