@@ -60,9 +60,9 @@ public final class Chart {
                 .append(box("paper", 0, 0, WIDTH, bottom + 28))
                 .append(text("title", 16, 26, "Our throughput over stock's: median and range"))
                 .append(box("first", 16, 39, 12, 12))
-                .append(text("faint", 34, 50, "stock with 50 KB claims"))
-                .append(box("second", 210, 39, 12, 12))
-                .append(text("faint", 228, 50, "stock with 8 MB claims"))
+                .append(text("faint", 34, 50, "over stock with 50 KB claims"))
+                .append(box("second", 240, 39, 12, 12))
+                .append(text("faint", 258, 50, "over stock with 8 MB claims"))
                 .append(line("even", LEFT + unit, TOP - 8, LEFT + unit, bottom))
                 .append(text("faint", LEFT + unit - 6, bottom + 16, "1x: as fast as stock"));
         int y = TOP;

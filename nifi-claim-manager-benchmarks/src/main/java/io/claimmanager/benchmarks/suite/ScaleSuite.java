@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -107,10 +108,10 @@ public final class ScaleSuite extends Suite {
                 + " the page cache. Stock has no index." + method(rounds));
     }
 
-    private TreeMap<Integer, Results> measureQueues(Arena arena) {
+    private NavigableMap<Integer, Results> measureQueues(Arena arena) {
         List<Integer> lengths = queued.stream().sorted().distinct().toList();
         arena.warmUp("queued", CONTENDERS, new Backlog(Math.min(WARM_UP, lengths.getFirst())));
-        TreeMap<Integer, Results> results = new TreeMap<>();
+        NavigableMap<Integer, Results> results = new TreeMap<>();
         for (int length : lengths) {
             List<Contender> contenders = results.isEmpty() ? CONTENDERS : List.of(INGEST);
             results.put(length, arena.compare(length + " queued", contenders, 1, arena.forked(new Backlog(length))));
@@ -118,7 +119,7 @@ public final class ScaleSuite extends Suite {
         return results;
     }
 
-    private void reportQueues(TreeMap<Integer, Results> runs) {
+    private void reportQueues(NavigableMap<Integer, Results> runs) {
         Table table = new Table(
                 List.of("Contender"), List.of("Queued", "Fill", "Heap", "Start-up", "Heap after it", "Drain"));
         for (Contender contender : CONTENDERS) {
@@ -141,7 +142,7 @@ public final class ScaleSuite extends Suite {
     }
 
     /** The FlowFiles in memory are as many in both runs, so the difference belongs to those swapped out. */
-    private static String heapForEach(TreeMap<Integer, Results> runs) {
+    private static String heapForEach(NavigableMap<Integer, Results> runs) {
         Series growth = runs.lastEntry()
                 .getValue()
                 .of(INGEST, ScaleTrials.HEAP)
