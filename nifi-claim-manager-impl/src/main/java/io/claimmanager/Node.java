@@ -187,7 +187,7 @@ final class Node implements Closeable {
         preparer.add(tasks.schedule("Preparer", ONLY_WHEN_ASKED, pool::prepareStep));
         flusher.add(tasks.schedule("Write-back", ONLY_WHEN_ASKED, segments::writeBackStep));
         tasks.schedule("Finisher", HOUSEKEEPING, segments::finishStep);
-        tasks.schedule("Sealer", HOUSEKEEPING.dividedBy(2), () -> pool.sealStep() + handles.step());
+        tasks.schedule("Sealer", ReadHandles.INTERVAL, () -> pool.sealStep() + handles.step());
         tasks.schedule("Ballast", HOUSEKEEPING, ballast::step);
         reclaiming.schedule(tasks, barrier);
         status = new LiveStatus(context, state, barrier, reclaiming, references);

@@ -1,7 +1,6 @@
 package io.claimmanager.content;
 
 import io.claimmanager.disk.DiskFile;
-import io.claimmanager.sync.RecentReads;
 import io.claimmanager.usage.Ranges;
 import io.claimmanager.usage.Usage;
 import java.io.IOException;
@@ -10,7 +9,6 @@ import java.nio.ByteBuffer;
 import java.util.Objects;
 import org.apache.nifi.controller.repository.ContentNotFoundException;
 import org.apache.nifi.controller.repository.claim.ContentClaim;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Reads one claim, up to its current length or, if it has none, to the end of its file. Bytes that should be there
@@ -25,11 +23,9 @@ final class ContentInput extends InputStream {
     private static final ByteBuffer EMPTY = ByteBuffer.allocate(0);
 
     private final ContentClaim claim;
-    private final ReadHandles.Handle handle;
-    private final DiskFile file;
-    private final @Nullable Usage usage;
-    private final @Nullable Ranges kept;
-    private @Nullable RecentReads reads;
+    private final Readers readers;
+    private Readers.Lease lease;
+    private boolean noted;
     private ByteBuffer buffer = EMPTY;
 
     /** The offset in the file of the next byte to return. */
@@ -38,14 +34,10 @@ final class ContentInput extends InputStream {
     private long mark;
     private boolean closed;
 
-    ContentInput(
-            ContentClaim claim, ReadHandles.Handle handle, DiskFile file, @Nullable Usage usage, RecentReads reads) {
+    ContentInput(ContentClaim claim, Readers readers) throws IOException {
         this.claim = claim;
-        this.handle = handle;
-        this.file = file;
-        this.usage = usage;
-        this.kept = usage == null ? null : usage.kept();
-        this.reads = reads;
+        this.readers = readers;
+        this.lease = readers.open(claim);
         this.position = claim.getOffset();
         this.mark = position;
     }
@@ -108,7 +100,7 @@ final class ContentInput extends InputStream {
         if (!closed) {
             closed = true;
             buffer = EMPTY;
-            handle.release();
+            lease.handle().release();
         }
     }
 
@@ -120,10 +112,20 @@ final class ContentInput extends InputStream {
     private long remaining() throws IOException {
         long end = end();
         if (end == Long.MAX_VALUE) {
-            Readers.flush(usage, end);
-            end = file.size();
+            renewLease();
+            Readers.flush(lease.usage(), end);
+            end = lease.file().size();
         }
         return Math.max(0, end - position);
+    }
+
+    private void renewLease() throws IOException {
+        if (closed) {
+            throw new IOException("Stream is closed");
+        }
+        if (!lease.handle().renew()) {
+            lease = readers.open(claim);
+        }
     }
 
     private void seek(long target) {
@@ -145,13 +147,14 @@ final class ContentInput extends InputStream {
 
     /** Reads at the current position without moving it. Returns 0 at the end. */
     private int fetch(ByteBuffer into) throws IOException {
-        if (closed) {
-            throw new IOException("Stream is closed");
-        }
         long end = end();
-        if (position >= end) {
+        if (position >= end && !closed) {
             return 0;
         }
+        renewLease();
+        Usage usage = lease.usage();
+        Ranges kept = lease.kept();
+        DiskFile file = lease.file();
         long reach = kept == null ? end : Math.min(end, kept.reach(position));
         if (reach == position) {
             throw new ContentNotFoundException(claim, "that part of its file has been reclaimed");
@@ -163,9 +166,9 @@ final class ContentInput extends InputStream {
         if (read == 0 && (end != Long.MAX_VALUE || (position == claim.getOffset() && !unwritten))) {
             throw new ContentNotFoundException(claim, "its file is only " + file.size() + " bytes long");
         }
-        if (reads != null) {
-            reads.note(claim, position);
-            reads = null;
+        if (!noted) {
+            readers.reads().note(claim, position);
+            noted = true;
         }
         return read;
     }

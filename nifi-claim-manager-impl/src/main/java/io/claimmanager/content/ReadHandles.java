@@ -8,8 +8,10 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.nifi.controller.repository.claim.ResourceClaim;
 import org.jspecify.annotations.Nullable;
@@ -17,12 +19,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * One descriptor for each segment that is being read, shared by its readers and kept a little for the next. A reader
  * goes on undisturbed when its segment is archived or deleted, and no hole is punched under one.
+ *
+ * <p>That is a lease. NiFi's load balancing abandons its streams when a peer fails, so a descriptor that nobody has
+ * read through for ten seconds is closed, and a reader that was only slow must open its content again.
  */
 public final class ReadHandles implements Closeable {
 
+    /** How often {@link #step()} should run. */
+    public static final Duration INTERVAL = Duration.ofMillis(500);
+
+    private static final int LEASE_STEPS = 20;
     private static final int MOST_IDLE = 256;
 
     private final Map<ResourceClaim, Handle> handles = new ConcurrentHashMap<>();
+    private final Set<Handle> retiredInUse = ConcurrentHashMap.newKeySet();
     private volatile boolean closed;
 
     public boolean isBeingRead(ResourceClaim segment) {
@@ -38,8 +48,11 @@ public final class ReadHandles implements Closeable {
         }
     }
 
-    /** A background step: closes descriptors that nobody has used since the last one. */
+    /** A background step: closes descriptors that nobody has used since the last one, and ends leases. */
     public int step() throws IOException {
+        for (Handle handle : retiredInUse) {
+            handle.age();
+        }
         for (Handle handle : handles.values()) {
             handle.age();
         }
@@ -56,6 +69,9 @@ public final class ReadHandles implements Closeable {
     public void close() throws IOException {
         closed = true;
         forgetAll();
+        for (Handle handle : retiredInUse) {
+            handle.revoke();
+        }
     }
 
     /** Returns a handle that must be released, and that opens its file when asked for it. */
@@ -64,7 +80,7 @@ public final class ReadHandles implements Closeable {
             Handle handle = handles.get(segment);
             if (handle == null) {
                 if (handles.size() >= MOST_IDLE) {
-                    step();
+                    closeIdle();
                 }
                 handle = handles.computeIfAbsent(segment, Handle::new);
             }
@@ -73,6 +89,14 @@ public final class ReadHandles implements Closeable {
             }
         }
         throw new IOException("The content repository has shut down");
+    }
+
+    private void closeIdle() throws IOException {
+        for (Handle handle : handles.values()) {
+            if (!handle.isInUse()) {
+                handle.retire();
+            }
+        }
     }
 
     /** In the map until it is retired. The monitor guards the count and the file. */
@@ -86,7 +110,7 @@ public final class ReadHandles implements Closeable {
         private int users;
 
         @GuardedBy("this")
-        private boolean recent;
+        private int idleSteps;
 
         @GuardedBy("this")
         private boolean retired;
@@ -104,10 +128,16 @@ public final class ReadHandles implements Closeable {
         }
 
         synchronized void release() throws IOException {
-            users--;
+            users = Math.max(0, users - 1); // the end of the lease has released them all
             if (retired) {
                 retire();
             }
+        }
+
+        /** Renews the lease, or returns false if it has ended. */
+        synchronized boolean renew() {
+            idleSteps = 0;
+            return users > 0;
         }
 
         private @Nullable DiskFile open(Container container) throws IOException {
@@ -127,7 +157,7 @@ public final class ReadHandles implements Closeable {
 
         private synchronized boolean use() {
             users += retired ? 0 : 1;
-            recent = true;
+            idleSteps = 0;
             return !retired;
         }
 
@@ -136,17 +166,27 @@ public final class ReadHandles implements Closeable {
         }
 
         private synchronized void age() throws IOException {
-            if (users == 0 && !recent) {
-                retire();
+            idleSteps++;
+            if (idleSteps > (users == 0 ? 1 : LEASE_STEPS)) {
+                revoke();
             }
-            recent = false;
+        }
+
+        private synchronized void revoke() throws IOException {
+            users = 0;
+            retire();
         }
 
         private synchronized void retire() throws IOException {
             retired = true;
             handles.remove(segment, this);
+            if (users > 0) {
+                retiredInUse.add(this);
+                return;
+            }
+            retiredInUse.remove(this);
             DiskFile open = file;
-            if (users == 0 && open != null) {
+            if (open != null) {
                 file = null;
                 open.close();
             }

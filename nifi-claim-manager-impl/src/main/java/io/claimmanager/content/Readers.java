@@ -19,6 +19,13 @@ import org.jspecify.annotations.Nullable;
 /** Opens content for reading, wherever its file is. */
 public record Readers(Containers containers, Usages usages, ReadHandles handles, RecentReads reads) {
 
+    /** An open file, and the ranges of it that stay whole for as long as the handle is renewed; null means all. */
+    record Lease(
+            ReadHandles.Handle handle,
+            DiskFile file,
+            @Nullable Usage usage,
+            @Nullable Ranges kept) {}
+
     /** Makes a segment's buffered bytes up to an offset readable. */
     public static void flush(@Nullable Usage usage, long end) throws IOException {
         if (usage != null && usage.tail() instanceof Segment segment) {
@@ -31,6 +38,11 @@ public record Readers(Containers containers, Usages usages, ReadHandles handles,
                 || (claim.getLength() == 0 && !claim.getResourceClaim().isWritable())) {
             return InputStream.nullInputStream();
         }
+        return new ContentInput(claim, this);
+    }
+
+    /** Takes a lease on a claim's file. */
+    Lease open(ContentClaim claim) throws IOException {
         ResourceClaim segment = claim.getResourceClaim();
         Container container = containers.find(segment.getContainer());
         if (container == null) {
@@ -48,7 +60,7 @@ public record Readers(Containers containers, Usages usages, ReadHandles handles,
             if (claim.getLength() < 0) {
                 requireStart(claim, usage, file);
             }
-            return new ContentInput(claim, handle, file, usage, reads);
+            return new Lease(handle, file, usage, usage == null ? null : usage.kept());
         } catch (IOException | RuntimeException e) {
             handle.release();
             throw e;
