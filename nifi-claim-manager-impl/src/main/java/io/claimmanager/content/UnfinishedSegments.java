@@ -15,9 +15,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -82,23 +80,13 @@ public final class UnfinishedSegments implements Closeable {
     /** A background step: syncs and closes sealed segments, and forgets those that recovery need not doubt. */
     public int finishStep() throws IOException {
         List<SyncState.Sync> work = new ArrayList<>();
-        Map<Path, List<Segment>> removed = new HashMap<>();
         for (Segment segment : unfinished) {
-            if (segment.isDiscarded() && segment.unsynced() > 0) {
-                removed.computeIfAbsent(section(segment), section -> new ArrayList<>())
-                        .add(segment);
+            if (segment.isDiscarded()) {
+                unfinished.remove(segment);
             } else if (segment.isSealed()) {
                 work.add(() -> finish(segment));
             }
         }
-        // A deleted file that was never synced could come back as garbage, until its directory is synced.
-        removed.forEach((section, segments) -> work.add(() -> {
-            Disk disk = segments.getFirst().room().container().disk();
-            if (disk.status(section) != null) {
-                disk.syncDirectory(section);
-            }
-            segments.forEach(unfinished::remove);
-        }));
         run(work);
         return 0;
     }

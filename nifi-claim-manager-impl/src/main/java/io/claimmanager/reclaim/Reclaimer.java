@@ -65,10 +65,10 @@ record Reclaimer(Depot depot, Holes holes, ReclaimContext context, Runnable expi
         SegmentTail tail = usage.tail();
         Disk.Status status = disk.status(file);
         boolean narrowed = usage.kept() != null;
+        if (tail != null) {
+            tail.sync(); // a cut can undo a deletion too, and a replay must never meet bytes that it has zeroed
+        }
         if (status != null && address != null && !narrowed && depot.policy().accepts(address, status.size())) {
-            if (tail != null) {
-                tail.sync(); // a replay must never meet bytes that a power cut has zeroed
-            }
             depot.archive().store(address, status.size());
         } else {
             if (status != null && disk.delete(file)) {
