@@ -7,8 +7,8 @@ import java.time.Duration;
 /**
  * Runs {@link Simulation}s from consecutive seeds until enough power cuts have been survived.
  *
- * <p>{@code -Dcrash.cuts} sets how many, and {@code -Dcrash.seed} the first seed. To repeat a failure, give its seed
- * and one cut. A machine with one thread repeats exactly; one with several repeats its choices but not its schedule.
+ * <p>{@code -Dcrash.cuts} sets how many. {@code -Dcrash.seed} runs that one seed again and again instead: a seed fixes
+ * the simulator's choices, but not the order of threads or the names that NiFi and the repositories draw at random.
  */
 final class CrashSimulator {
 
@@ -22,16 +22,16 @@ final class CrashSimulator {
 
     static Tally run() throws IOException {
         long cuts = Long.getLong("crash.cuts", 1000);
-        long first = Long.getLong("crash.seed", 1);
+        Long only = Long.getLong("crash.seed");
         long start = System.nanoTime();
         long reportAt = Math.min(cuts, CUTS_BETWEEN_REPORTS);
         Tally tally = new Tally();
         try (Logs quiet = Logs.silence()) {
-            for (long seed = first; tally.of(Tally.POWER_CUTS) < cuts; seed++) {
-                run(Scenario.of(seed), tally);
+            for (long seed = 1; tally.of(Tally.POWER_CUTS) < cuts; seed++) {
+                run(Scenario.of(only == null ? seed : only), tally);
                 if (tally.of(Tally.POWER_CUTS) >= reportAt) {
                     long seconds = Duration.ofNanos(System.nanoTime() - start).toSeconds();
-                    System.out.printf("Seeds %d to %d passed in %d s: %s%n", first, seed, seconds, tally);
+                    System.out.printf("Passed in %d s: %s%n", seconds, tally);
                     reportAt = Math.min(cuts, reportAt + CUTS_BETWEEN_REPORTS);
                 }
             }
@@ -44,9 +44,7 @@ final class CrashSimulator {
             Simulation.run(scenario, tally, disk -> {});
         } catch (AssertionError e) {
             throw new AssertionError(
-                    "Repeat with -Dcrash.seed=%d -Dcrash.cuts=1. %s%n%s"
-                            .formatted(scenario.seed(), scenario, e.getMessage()),
-                    e);
+                    "Repeat with -Dcrash.seed=%d . %s%n%s".formatted(scenario.seed(), scenario, e.getMessage()), e);
         }
     }
 }

@@ -25,7 +25,7 @@ class CrashSimulatorTest {
     void randomFlowsSurviveRandomCuts() throws IOException {
         Tally tally = CrashSimulator.run();
 
-        if (tally.of(Tally.POWER_CUTS) >= 500) {
+        if (tally.of(Tally.POWER_CUTS) >= 500 && System.getProperty("crash.seed") == null) {
             assertThat(List.of(
                             "kills",
                             "I/O errors",
@@ -75,7 +75,7 @@ class CrashSimulatorTest {
     private static void assertCaught(String mode, Consumer<HostileDisk> omission) throws IOException {
         try (Logs quiet = Logs.silence()) {
             for (long seed = 1; seed <= MOST_SEEDS; seed++) {
-                Scenario scenario = Scenario.of(seed).repeatable(mode);
+                Scenario scenario = Scenario.of(seed).withOneThread(mode);
                 if (outcome(scenario, omission) == Kind.CONTENT) {
                     assertThat(outcome(scenario, disk -> {})).isNull();
                     return;

@@ -4,9 +4,16 @@ import static io.claimmanager.crash.Steps.bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.claimmanager.testkit.Address;
+import io.claimmanager.testkit.Damage;
 import io.claimmanager.testkit.TestNode;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
+import org.apache.nifi.flowfile.FlowFile;
+import org.apache.nifi.processor.ProcessSession;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -33,10 +40,35 @@ class InheritedPagesTest extends OnARig {
     }
 
     @Test
+    void aSegmentDeletedJustBeforeAKillNeverComesBackDamaged() throws IOException {
+        settings.segmentSize("1 KB");
+        start();
+        ProcessSession session = node.session();
+        FlowFile shortLived = session.write(session.create(), out -> out.write(bytes(20_000)));
+        session.remove(shortLived);
+        session.commit();
+        Address address = Address.of(shortLived);
+        rig.scheduler().run("Barrier");
+        rig.scheduler().run("Reclaimer");
+        assertThat(node.file(address)).doesNotExist();
+        rig.kill(node);
+        start();
+
+        rig.kill(node);
+        disk.restartAfterPowerCut(() -> false, file -> Damage.ZEROED);
+        start();
+
+        assertThat(node.file(address)).as("the cut undid the deletion").exists();
+        assertThat(node.download(address)).isEqualTo(bytes(20_000));
+    }
+
+    @Test
     void theFirstStartAfterStockCanBeCutAnywhere() throws IOException {
         leaveStockNode(false);
         disk.settle();
-        for (long change = 0; node == null; change++) {
+        Path snapshot = settings.properties().getFlowFileRepositoryPath().resolve("checkpoint");
+        byte[] stocksSnapshot = Files.readAllBytes(snapshot);
+        for (long change = 0; Arrays.equals(Files.readAllBytes(snapshot), stocksSnapshot); change++) {
             disk.stopAfter(change);
             Throwable failure = catchThrowable(this::start);
             assertThat(failure == null || disk.isStopped()).as("%s", failure).isTrue();

@@ -55,6 +55,21 @@ class MigrationTest extends OnARig {
     }
 
     @Test
+    void aSessionThatKeepsMigratingLosesAtMostItsLastFlowFile() throws IOException {
+        start();
+        ProcessSession first = node.session();
+        migrateAndCommit(first, "b");
+        migrateAndCommit(first, "b");
+        migrateAndCommit(first, "a");
+
+        rig.kill(node);
+        start();
+
+        assertThat(node.drain("b")).hasSize(2).allSatisfy(MigrationTest::assertWhole);
+        assertMissing();
+    }
+
+    @Test
     void bytesThatArriveLaterAreCoveredByTheNextBarrier() throws IOException {
         start();
         migrateAndCommit().commit();
@@ -87,14 +102,17 @@ class MigrationTest extends OnARig {
 
     /** Returns the first session, which has not flushed. */
     private ProcessSession migrateAndCommit() {
-        ProcessSession first = node.session();
+        return migrateAndCommit(node.session(), "a");
+    }
+
+    private ProcessSession migrateAndCommit(ProcessSession first, String queue) {
         FlowFile flowFile = first.write(first.create(), out -> {
             out.write(HEAD);
             out.write(TAIL);
         });
         ProcessSession second = node.session();
         first.migrate(second, List.of(flowFile));
-        second.transfer(flowFile, TestNode.to("a"));
+        second.transfer(flowFile, TestNode.to(queue));
         second.commit();
         return first;
     }

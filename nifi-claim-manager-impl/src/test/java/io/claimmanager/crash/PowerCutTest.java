@@ -59,7 +59,7 @@ class PowerCutTest {
                 .thenDurably((rig, node) -> assertThat(node.swapOut("a", 3)).hasSize(3))
                 .thenDurably(CHECKPOINT)
                 .thenDurably(RECLAIM)
-                .thenDurably((rig, node) -> swapIn(node))
+                .thenDurably((rig, node) -> Steps.peek(node, "a"))
                 .thenDurably(CHECKPOINT)
                 .cutEverywhere();
     }
@@ -116,11 +116,5 @@ class PowerCutTest {
                         (rig, node) -> Steps.derive(node, "a", "b", SMALL, MEDIUM, LARGE),
                         Map.of("b", List.of(SMALL, MEDIUM, LARGE)))
                 .then((rig, node) -> Steps.derive(node, "b", "c", OTHER), Map.of("c", List.of(OTHER)));
-    }
-
-    private static void swapIn(TestNode node) {
-        ProcessSession session = node.session("a");
-        session.get();
-        session.rollback();
     }
 }

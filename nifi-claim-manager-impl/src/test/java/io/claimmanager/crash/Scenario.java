@@ -6,7 +6,7 @@ import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 import org.apache.nifi.util.NiFiProperties;
 
-/** The settings of one simulated machine. With one thread, its seed decides all that happens. */
+/** The settings of one simulated machine.  */
 record Scenario(
         long seed,
         String durability,
@@ -35,7 +35,7 @@ record Scenario(
     }
 
     /** Returns the same machine with one thread, in this mode. */
-    Scenario repeatable(String mode) {
+    Scenario withOneThread(String mode) {
         return new Scenario(seed, mode, archive, retention, segmentSize, containers, 1);
     }
 

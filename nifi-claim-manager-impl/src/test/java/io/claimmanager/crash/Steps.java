@@ -43,6 +43,13 @@ final class Steps {
         session.commit();
     }
 
+    /** Takes the head of a queue and puts it back, which swaps in if the queue has nothing else. */
+    static void peek(TestNode node, String queue) {
+        ProcessSession session = node.session(queue);
+        session.get();
+        session.rollback();
+    }
+
     /** Reads all FlowFiles in a queue, and replaces them with their children. */
     static void derive(TestNode node, String from, String to, byte[]... children) {
         ProcessSession session = node.session(from);

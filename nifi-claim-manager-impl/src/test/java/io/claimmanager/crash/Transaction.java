@@ -33,6 +33,7 @@ final class Transaction {
         MERGE(2),
         FAN_OUT(1),
         CLONE_AND_DROP(1),
+        REWRITE_AND_DROP(2),
         ROUTE(2),
         DROP(7);
 
@@ -91,6 +92,7 @@ final class Transaction {
                 session.remove(session.clone(flowFile));
                 keep(flowFile, contents.of(flowFile));
             }
+            case REWRITE_AND_DROP -> rewriteAndDrop(flowFile);
             case ROUTE -> keep(flowFile, read(flowFile));
             case DROP -> {
                 read(flowFile);
@@ -156,6 +158,14 @@ final class Transaction {
         keep(result == between ? changed : transform(changed, between, result), result);
     }
 
+    /** Provenance names these bytes, though the journal never does. */
+    private void rewriteAndDrop(FlowFile flowFile) {
+        byte[] bytes = newBytes();
+        FlowFile changed = transform(flowFile, contents.of(flowFile), bytes);
+        session.remove(changed);
+        report(changed, bytes);
+    }
+
     private FlowFile transform(FlowFile flowFile, byte[] from, byte[] to) {
         byte[][] seen = {new byte[0]};
         FlowFile changed = session.write(flowFile, (in, out) -> {
@@ -217,6 +227,10 @@ final class Transaction {
         for (String queue : queues) {
             commit.leaves.add(new Item(version, queue));
         }
+        report(flowFile, bytes);
+    }
+
+    private void report(FlowFile flowFile, byte[] bytes) {
         if (bytes.length > 0) {
             events.add(new Event(Address.of(flowFile), bytes));
         }
