@@ -34,7 +34,20 @@
       <scope>test</scope>
     </dependency>
 
-    <!-- These two only put the NARs earlier in the build. -->
+    <!-- These only put the command line and the NARs earlier in the build. -->
+    <dependency>
+      <groupId>io.claimmanager</groupId>
+      <artifactId>nifi-claim-manager-cli</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>io.claimmanager</groupId>
       <artifactId>nifi-claim-manager-nar</artifactId>

@@ -1,0 +1,26 @@
+package io.claimmanager.cli;
+
+import java.io.IOException;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "uninstall",
+        description = "Makes the repositories plain again, restores the properties and removes the NAR.")
+final class UninstallCommand extends HomeCommand {
+    @Option(names = "--dry-run", description = "Say what would change, and change nothing.")
+    private boolean dryRun;
+
+    @Override
+    public Integer call() throws IOException {
+        try (ProgressLines progress = new ProgressLines(err())) {
+            Uninstaller uninstaller = new Uninstaller(home(), progress);
+            if (dryRun) {
+                uninstaller.describe(out());
+            } else {
+                uninstaller.run(out());
+            }
+        }
+        return 0;
+    }
+}
