@@ -1,5 +1,6 @@
 package io.claimmanager.harness;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -23,9 +24,19 @@ public record Container(Path path) {
     /** The blocks that content files take, archived ones included. A hole takes none. */
     public long bytesOnDisk() {
         return Stream.concat(segments().stream(), archived().stream())
-                .map(file -> Command.run("du", "-k", file).split("\\s", 2)[0])
-                .mapToLong(kilobytes -> Long.parseLong(kilobytes) * 1024)
+                .mapToLong(Container::allocated)
                 .sum();
+    }
+
+    private static long allocated(Path file) {
+        try {
+            return Long.parseLong(Command.run("du", "-k", file).split("\\s", 2)[0]) * 1024;
+        } catch (IllegalStateException e) {
+            if (Files.exists(file)) {
+                throw e;
+            }
+            return 0; // reclaimed since it was listed
+        }
     }
 
     private List<Path> matching(String pattern) {

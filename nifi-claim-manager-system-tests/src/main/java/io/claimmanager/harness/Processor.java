@@ -62,7 +62,7 @@ public record Processor(RestClient api, String id, String groupId) implements En
                 "the processor is validated",
                 () -> api.get(path()).path("component"),
                 read -> !read.path("validationStatus").asText().equals("VALIDATING"));
-        if (component.has("validationErrors")) {
+        if (!component.path("validationErrors").isEmpty()) {
             throw new IllegalStateException(
                     component.path("name") + " is invalid: " + component.path("validationErrors"));
         }
