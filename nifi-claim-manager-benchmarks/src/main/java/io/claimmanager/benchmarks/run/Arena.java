@@ -5,6 +5,7 @@ import io.claimmanager.harness.FileTree;
 import io.claimmanager.harness.Repositories;
 import io.claimmanager.harness.Unchecked;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -24,6 +25,8 @@ public final class Arena implements AutoCloseable {
     public interface Turn {
         Map<String, Double> take(Contender contender, Path home) throws IOException;
     }
+
+    private static final int MOST_TRIES = 1000;
 
     private final Map<Repositories, Fork> forks = new ConcurrentHashMap<>();
     private final Options options;
@@ -82,9 +85,7 @@ public final class Arena implements AutoCloseable {
             Path home = Files.createTempDirectory(scratch, contender + "-");
             Machine.flushDisks();
             Map<String, Double> readings = turn.take(contender, home);
-            if (Files.exists(home)) {
-                FileTree.delete(home);
-            }
+            remove(home);
             System.err.println(new TreeMap<>(readings)
                     .entrySet().stream()
                             .map(reading -> reading.getKey() + " " + Figures.of(reading.getValue()))
@@ -97,8 +98,19 @@ public final class Arena implements AutoCloseable {
     public synchronized void close() {
         forks.values().forEach(Fork::close);
         forks.clear();
-        if (Files.exists(scratch)) {
-            FileTree.delete(scratch);
+        remove(scratch);
+    }
+
+    /** Stock's shutdown does not wait for its archiver, which goes on moving files for a while. */
+    private static void remove(Path directory) {
+        for (int tries = 1; Files.exists(directory); tries++) {
+            try {
+                FileTree.delete(directory);
+            } catch (UncheckedIOException e) {
+                if (tries == MOST_TRIES) {
+                    throw e;
+                }
+            }
         }
     }
 }
