@@ -1,6 +1,5 @@
 package io.claimmanager.sync;
 
-import com.google.errorprone.annotations.concurrent.GuardedBy;
 import io.claimmanager.api.SyncBarrier;
 import io.claimmanager.status.NodeStatus.BarrierStatus;
 import java.io.IOException;
@@ -9,17 +8,14 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicReference;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Group commit for the journal and the content that it names.
  *
  * <p>A round draws a boundary, then syncs the dirty segments and the journal in any order: the journal carries the
- * content's checksums, so recovery notices if it got ahead. One round runs at a time, on the thread of whichever
- * waiter finds none running; those who arrive meanwhile share the next. That makes transactions durable. Every later
- * transaction records how far that has come, so the round after it settles them (see {@link SyncState}).
- *
- * <p>The monitor guards whose turn it is and the figures, and is never held during I/O.
+ * content's checksums, so recovery notices if it got ahead. That makes transactions durable. Every later transaction
+ * records how far that has come, so the round after it settles them (see {@link SyncState}). {@link Rounds} decides
+ * which waiter runs each round, and when.
  */
 public final class Barrier implements SyncBarrier {
 
@@ -30,55 +26,19 @@ public final class Barrier implements SyncBarrier {
     private final SyncState state;
     private final ParallelSyncs syncs;
     private final AtomicReference<CompletableFuture<Void>> requested = new AtomicReference<>(new CompletableFuture<>());
-
-    @GuardedBy("this")
-    private @Nullable CompletableFuture<Boolean> running;
-
-    @GuardedBy("this")
-    private long rounds;
-
-    @GuardedBy("this")
-    private long waiters;
-
-    @GuardedBy("this")
-    private long totalNanos;
-
-    @GuardedBy("this")
-    private long recentNanos;
-
-    @GuardedBy("this")
-    private long longestNanos;
+    private final Rounds rounds;
 
     public Barrier(SyncedLog log, SyncState state, ParallelSyncs syncs) {
         this.log = log;
         this.state = state;
         this.syncs = syncs;
+        this.rounds = new Rounds(state, this::round);
     }
 
     /** Waits until a transaction would survive a power cut. An interrupt neither ends the wait nor is lost. */
     public void awaitDurable(long transaction) throws IOException {
-        boolean counted = false;
-        while (state.durable() < transaction) {
-            state.requireSound();
-            CompletableFuture<Boolean> round;
-            boolean leading;
-            synchronized (this) {
-                waiters += counted ? 0 : 1;
-                counted = true;
-                if (state.durable() >= transaction) {
-                    break;
-                }
-                leading = running == null;
-                if (running == null) {
-                    running = new CompletableFuture<>();
-                }
-                round = running;
-            }
-            if (leading) {
-                lead(round);
-            } else {
-                round.join();
-            }
+        if (state.durable() < transaction) {
+            rounds.await(transaction);
         }
         state.requireSound();
     }
@@ -139,37 +99,19 @@ public final class Barrier implements SyncBarrier {
         }
     }
 
-    public synchronized BarrierStatus status() {
-        return new BarrierStatus(
-                rounds,
-                waiters,
-                Duration.ofNanos(totalNanos),
-                Duration.ofNanos(recentNanos),
-                Duration.ofNanos(longestNanos));
+    public BarrierStatus status() {
+        return rounds.status();
     }
 
-    private void lead(CompletableFuture<Boolean> round) throws IOException {
-        long start = System.nanoTime();
+    /** Ends with the boundary durable, or the node failed. */
+    private void round() {
         try {
-            state.requireSound();
             SyncedLog.Unsynced work = log.capture();
             syncs.run(work.syncs());
             state.requireSound();
             state.advance(work.last(), work.watermark());
         } catch (IOException | RuntimeException | Error e) {
-            // The boundary has been taken, so no later round would sync these files.
-            throw state.hasFailed() && e instanceof IOException known ? known : state.fail("A barrier", e);
-        } finally {
-            ended(System.nanoTime() - start);
-            round.complete(true);
+            state.fail("A barrier", e); // the boundary has been taken, so no later round would sync these files
         }
-    }
-
-    private synchronized void ended(long nanos) {
-        running = null;
-        recentNanos += rounds == 0 ? nanos : (nanos - recentNanos) / 16;
-        rounds++;
-        totalNanos += nanos;
-        longestNanos = Math.max(longestNanos, nanos);
     }
 }

@@ -10,23 +10,18 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Runs a batch of syncs side by side, unless the disk is so fast that waking threads would cost more. */
+/** Runs a batch of syncs side by side, so that it takes about as long as its slowest. */
 public final class ParallelSyncs implements Closeable {
 
     private static final int MOST_AT_ONCE = 16;
-    private static final long WORTH_A_THREAD_NANOS = 250_000;
 
     private final ExecutorService helpers = Executors.newCachedThreadPool(
             Thread.ofPlatform().name("Claim Manager Sync-", 1).daemon().factory());
 
-    /** A moving average. Lost updates only blur it. */
-    private volatile long typicalNanos;
-
     /** Returns when every sync has succeeded, or throws when none is running any more. Ignores interrupts. */
     public void run(List<SyncState.Sync> syncs) throws IOException {
         AtomicInteger next = new AtomicInteger();
-        boolean worthIt = typicalNanos > WORTH_A_THREAD_NANOS || syncs.size() > MOST_AT_ONCE;
-        if (!worthIt || syncs.size() == 1) {
+        if (syncs.size() <= 1) {
             work(syncs, next);
             return;
         }
@@ -53,12 +48,9 @@ public final class ParallelSyncs implements Closeable {
         helpers.shutdown();
     }
 
-    private void work(List<SyncState.Sync> syncs, AtomicInteger next) throws IOException {
+    private static void work(List<SyncState.Sync> syncs, AtomicInteger next) throws IOException {
         for (int index = next.getAndIncrement(); index < syncs.size(); index = next.getAndIncrement()) {
-            long start = System.nanoTime();
             syncs.get(index).run();
-            long typical = typicalNanos;
-            typicalNanos = typical + (System.nanoTime() - start - typical) / 8;
         }
     }
 }
