@@ -1,23 +1,33 @@
 package io.claimmanager.harness;
 
+import java.net.BindException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.URI;
+import java.util.Random;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
 /** Keeps the harness's servers off the network. */
 public final class Loopback {
     public static final String HOST = "127.0.0.1";
     private static final int CLONE_NEWNET = 0x40000000;
+    private static final AtomicInteger NEXT_PORT = new AtomicInteger(new Random().nextInt(10_000, 30_000));
 
     private Loopback() {}
 
+    /** Returns a new port from below the range that systems use for outgoing connections, so that it stays free. */
     public static int freePort() {
         return Unchecked.get(() -> {
-            try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-                return socket.getLocalPort();
+            while (true) {
+                try (ServerSocket socket =
+                        new ServerSocket(NEXT_PORT.getAndIncrement(), 1, InetAddress.getLoopbackAddress())) {
+                    return socket.getLocalPort();
+                } catch (BindException taken) {
+                    // try the next
+                }
             }
         });
     }
