@@ -8,13 +8,13 @@ import io.claimmanager.benchmarks.suite.RepositoriesSuite;
 import io.claimmanager.benchmarks.suite.ScaleSuite;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
 /** The program behind {@code scripts/bench}. */
 @Command(
         name = "scripts/bench",
         description = "Measures our repositories against NiFi's. Prints Markdown, and progress to standard error.",
-        mixinStandardHelpOptions = true,
         showDefaultValues = true,
         sortOptions = false,
         usageHelpWidth = 120,
@@ -28,6 +28,13 @@ import picocli.CommandLine.ScopeType;
             ManagerSuite.class
         })
 public final class Bench {
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this. After a suite's name, show its options.")
+    boolean help;
 
     private Bench() {}
 

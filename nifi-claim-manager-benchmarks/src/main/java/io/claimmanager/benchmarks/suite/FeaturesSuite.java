@@ -58,7 +58,9 @@ public final class FeaturesSuite extends Suite {
                     .filter(row -> options.wants(row.name()))
                     .toList();
             if (!wanted.isEmpty()) {
-                arena.warmUpUnsynced(wanted.getFirst().name(), Versus.CONTENDERS, feature.warmUp());
+                Row first = wanted.getFirst();
+                arena.warmUpUnsynced(first.name(), Versus.CONTENDERS, feature.warmUp());
+                arena.warmUp(first.name(), Versus.CONTENDERS, first.trial());
             }
             for (Row row : wanted) {
                 Results results = arena.compare(row.name(), Versus.CONTENDERS, rounds, arena.forked(row.trial()));

@@ -31,6 +31,7 @@ final class NodeFlow {
     }
 
     private static final Duration LEAD_IN = Duration.ofSeconds(1);
+    private static final int MOST_LEAD_INS = 6;
     private static final Duration GLANCE = Duration.ofMillis(250);
     private static final int MOST_GLANCES = 20;
 
@@ -62,7 +63,7 @@ final class NodeFlow {
     /** Runs the flow, counts the FlowFiles dropped in a window of time, and leaves the node at rest. */
     Map<String, Double> run(Duration window) throws IOException {
         group.start();
-        Wait.sleep(LEAD_IN);
+        leadIn();
         long queued = group.queued();
         Duration cpu = cpu();
         long before = node.counter(counter);
@@ -97,6 +98,18 @@ final class NodeFlow {
         List<String> errors = node.log().errors();
         if (!errors.isEmpty()) {
             throw new IllegalStateException("NiFi logged " + errors.size() + " errors, first " + errors.getFirst());
+        }
+    }
+
+    /** Lasts while the queues grow, within reason: a source that runs ahead does work that no drop would count. */
+    private void leadIn() {
+        for (int i = 0; i < MOST_LEAD_INS; i++) {
+            long queued = group.queued();
+            long dropped = node.counter(counter);
+            Wait.sleep(LEAD_IN);
+            if (group.queued() - queued < (node.counter(counter) - dropped) / 5) {
+                return;
+            }
         }
     }
 
