@@ -1,6 +1,7 @@
 package io.claimmanager.benchmarks;
 
 import io.claimmanager.benchmarks.suite.FeaturesSuite;
+import io.claimmanager.benchmarks.suite.InspectSuite;
 import io.claimmanager.benchmarks.suite.LargeSuite;
 import io.claimmanager.benchmarks.suite.ManagerSuite;
 import io.claimmanager.benchmarks.suite.NodeSuite;
@@ -25,6 +26,7 @@ import picocli.CommandLine.ScopeType;
             LargeSuite.class,
             FeaturesSuite.class,
             ScaleSuite.class,
+            InspectSuite.class,
             ManagerSuite.class
         })
 public final class Bench {
