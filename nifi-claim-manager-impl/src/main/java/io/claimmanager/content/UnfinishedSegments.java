@@ -80,10 +80,9 @@ public final class UnfinishedSegments implements Closeable {
     /** A background step: syncs and closes sealed segments, and forgets those that recovery need not doubt. */
     public int finishStep() throws IOException {
         List<SyncState.Sync> work = new ArrayList<>();
+        unfinished.removeIf(Segment::isDiscarded);
         for (Segment segment : unfinished) {
-            if (segment.isDiscarded()) {
-                unfinished.remove(segment);
-            } else if (segment.isSealed()) {
+            if (segment.isSealed()) {
                 work.add(() -> finish(segment));
             }
         }
