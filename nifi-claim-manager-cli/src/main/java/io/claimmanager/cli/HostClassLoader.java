@@ -23,6 +23,9 @@ import java.util.zip.ZipFile;
 final class HostClassLoader extends URLClassLoader {
     private static final String FRAMEWORK = "nifi-framework-nar";
 
+    /** Picocli looks for this class, and a search for it would unpack every jar. */
+    private static final String ASKED_FOR_IN_VAIN = "groovy.lang.Closure";
+
     private record Bundled(Path nar, String entry) {
         /** Returns how many letters of the jar's name, in whole words, occur in the name of a class. */
         int likeness(String className) {
@@ -80,7 +83,7 @@ final class HostClassLoader extends URLClassLoader {
     @Override
     protected Class<?> findClass(String name) throws ClassNotFoundException {
         String resource = name.replace('.', '/') + ".class";
-        if (findResource(resource) == null && !name.startsWith("io.claimmanager.")) {
+        if (findResource(resource) == null && !name.equals(ASKED_FOR_IN_VAIN)) {
             packed.sort(Comparator.comparingInt(jar -> -jar.likeness(name)));
             try {
                 while (!packed.isEmpty() && findResource(resource) == null) {

@@ -43,13 +43,17 @@ final class TestHome {
         write(STOCK);
     }
 
-    static Path writeNar(Path file, String id, String version) throws IOException {
+    static Manifest manifest(String id, String version) {
         Manifest manifest = new Manifest();
         manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
         manifest.getMainAttributes().putValue("Nar-Id", id);
         manifest.getMainAttributes().putValue("Nar-Version", version);
+        return manifest;
+    }
+
+    static Path writeNar(Path file, String id, String version) throws IOException {
         Files.createDirectories(file.getParent());
-        new JarOutputStream(Files.newOutputStream(file), manifest).close();
+        new JarOutputStream(Files.newOutputStream(file), manifest(id, version)).close();
         return file;
     }
 

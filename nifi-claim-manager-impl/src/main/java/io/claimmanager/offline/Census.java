@@ -27,7 +27,6 @@ final class Census {
     private final Containers containers;
     private final Map<String, Inventory> inventories;
     private final Map<String, Tally> queues = new HashMap<>();
-    private final Map<SegmentAddress, Ranges.Builder> live = new HashMap<>();
     private final Set<String> containersInUse = new HashSet<>();
     private final List<Damage> damaged = new ArrayList<>();
 
@@ -54,6 +53,11 @@ final class Census {
     }
 
     Map<SegmentAddress, Ranges> live() {
+        Map<SegmentAddress, Ranges.Builder> live = new HashMap<>();
+        for (Tally tally : queues.values()) {
+            tally.segments.forEach((segment, ranges) ->
+                    live.computeIfAbsent(segment, key -> new Ranges.Builder()).add(ranges.build()));
+        }
         Map<SegmentAddress, Ranges> built = HashMap.newHashMap(live.size());
         live.forEach((segment, ranges) -> built.put(segment, ranges.build()));
         return built;
@@ -70,17 +74,17 @@ final class Census {
     }
 
     /** Returns the connections, those that hold the most disk first. */
-    List<Queue> queues(Map<SegmentAddress, Ranges> live) {
+    List<Queue> queues() {
         List<Queue> found = new ArrayList<>();
         queues.forEach((id, tally) -> {
             long held = 0;
-            for (SegmentAddress segment : tally.segments) {
-                Inventory inventory = inventories.get(segment.container());
-                held += inventory == null ? 0 : inventory.taken(segment, live.getOrDefault(segment, Ranges.NONE));
+            for (Map.Entry<SegmentAddress, Ranges.Builder> segment : tally.segments.entrySet()) {
+                Inventory inventory = inventories.get(segment.getKey().container());
+                held += inventory == null ? 0 : inventory.taken(segment.getKey(), segment.getValue().build());
             }
             found.add(new Queue(id, tally.flowFiles, tally.swapped, tally.contentBytes, held));
         });
-        found.sort(Comparator.comparingLong(Queue::heldBytes).reversed().thenComparing(Queue::id));
+        found.sort(Comparator.comparingLong(Queue::heldBytes).thenComparingLong(Queue::contentBytes).reversed().thenComparing(Queue::id));
         return found;
     }
 
@@ -99,8 +103,7 @@ final class Census {
             }
         }
         if (segment != null) {
-            tally.segments.add(segment);
-            live.computeIfAbsent(segment, key -> new Ranges.Builder()).add(ranges.build());
+            tally.segments.computeIfAbsent(segment, key -> new Ranges.Builder()).add(ranges.build());
         }
     }
 
@@ -123,7 +126,7 @@ final class Census {
     }
 
     private static final class Tally {
-        private final Set<SegmentAddress> segments = new HashSet<>();
+        private final Map<SegmentAddress, Ranges.Builder> segments = new HashMap<>();
         private long flowFiles;
         private long swapped;
         private long contentBytes;

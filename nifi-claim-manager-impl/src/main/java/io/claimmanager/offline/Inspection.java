@@ -18,6 +18,7 @@ import io.claimmanager.recovery.SwapSurvey;
 import io.claimmanager.sync.SegmentAddress;
 import io.claimmanager.usage.Ranges;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -26,6 +27,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.nifi.controller.repository.FlowFileRecord;
 import org.apache.nifi.controller.repository.SerializedRepositoryRecord;
 import org.apache.nifi.controller.repository.claim.StandardResourceClaimManager;
@@ -80,7 +82,7 @@ public final class Inspection {
                 .toList();
         unreferenced.sort(
                 Comparator.comparingLong(ContentFile::diskBytes).reversed().thenComparing(ContentFile::path));
-        List<Queue> queues = census.queues(live);
+        List<Queue> queues = census.queues();
         long count = queues.stream().mapToLong(Queue::flowFiles).sum();
         return new Report(
                 new Report.FlowFiles(directory.toString(), writer, count, swapFiles, flowFileBytes),
@@ -133,22 +135,38 @@ public final class Inspection {
         }
     }
 
-    /** Returns the swap files whose summary could be read, but not the rest. */
+    /** Returns the swap files whose summary could be read, but not the rest. Decoding them takes all cores. */
     private List<Path> countSwapped(References references) throws IOException {
-        List<Path> unreadable = new ArrayList<>();
-        for (SwapFile file : references.swapFiles()) {
-            progress.update(
-                    "Reading swap files", swapFiles++, references.swapFiles().size());
-            List<FlowFileRecord> flowFiles;
-            try {
-                flowFiles = references.swapDirectory().flowFiles(file.path());
-            } catch (IOException | RuntimeException e) {
-                unreadable.add(file.path());
-                continue;
-            }
-            census.addSwapped(String.valueOf(SwapDirectory.queue(file.path())), flowFiles);
+        List<Path> files = references.swapFiles().stream().map(SwapFile::path).toList();
+        swapFiles = files.size();
+        AtomicInteger done = new AtomicInteger();
+        try {
+            return files.parallelStream()
+                    .filter(file -> {
+                        progress.update("Reading swap files", done.getAndIncrement(), files.size());
+                        return !tryToCount(file, references.swapDirectory());
+                    })
+                    .toList();
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
         }
-        return unreadable;
+    }
+
+    private boolean tryToCount(Path file, SwapDirectory directory) {
+        List<FlowFileRecord> flowFiles;
+        try {
+            flowFiles = directory.flowFiles(file);
+        } catch (IOException | RuntimeException unreadable) {
+            return false;
+        }
+        try {
+            synchronized (census) {
+                census.addSwapped(String.valueOf(SwapDirectory.queue(file)), flowFiles);
+            }
+            return true;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private void checkSwapFiles(SwapSurvey survey, List<Path> alsoUnreadable) {

@@ -53,7 +53,7 @@ public record Report(
      * The FlowFiles of one connection.
      *
      * @param contentBytes the sum of their sizes
-     * @param heldBytes the disk that the files they refer to take; a file that connections share counts for each
+     * @param heldBytes the disk that they keep: whole files, or their own blocks of those that have holes
      */
     public record Queue(String id, long flowFiles, long swapped, long contentBytes, long heldBytes) {}
 
