@@ -38,9 +38,10 @@ record Selection(PropertiesFile properties) {
         for (Key key : REPOSITORIES) {
             String value = properties.get(key.name);
             if (!List.of("", key.stock, key.ours).contains(value)) {
-                throw new IOException(("%s is %s, and the claim manager knows the files of NiFi's default only. Empty"
-                                + " the queues and set it to %s first.")
-                        .formatted(key.name, value, key.stock));
+                throw new IOException(
+                        ("%s is '%s', and the claim manager knows the files of NiFi's default only. Set it"
+                                        + " to %s. If another repository has been in use, empty its queues first.")
+                                .formatted(key.name, value, key.stock));
             }
         }
     }

@@ -11,10 +11,16 @@ final class UninstallCommand extends HomeCommand {
     @Option(names = "--dry-run", description = "Say what would change, and change nothing.")
     private boolean dryRun;
 
+    @Option(
+            names = "--data-only",
+            description = "Only make the repositories plain, where something else manages conf and lib.")
+    private boolean dataOnly;
+
     @Override
     public Integer call() throws IOException {
         try (ProgressLines progress = new ProgressLines(err())) {
-            Uninstaller uninstaller = new Uninstaller(home(), progress);
+            Uninstaller uninstaller =
+                    dataOnly ? Uninstaller.ofData(home(), progress) : Uninstaller.ofEverything(home(), progress);
             if (dryRun) {
                 uninstaller.describe(out());
             } else {

@@ -18,16 +18,27 @@ final class Uninstaller {
     private final Settings settings;
     private final Handover handover;
     private final Leftovers leftovers;
-    private final Changes changes = new Changes(new LocalDisk());
+    private final Changes changes;
+    private final String farewell;
 
-    Uninstaller(Home home, Progress progress) throws IOException {
+    private Uninstaller(Home home, Progress progress, Changes changes, String farewell) throws IOException {
         this.home = home;
-        Selection now = new Selection(home.properties());
-        settings = now.settings(home);
+        this.changes = changes;
+        this.farewell = farewell;
+        settings = new Selection(home.properties()).settings(home);
         Disk disk = new InheritingDisk(new LocalDisk());
         handover = new Handover(settings, disk, InstantSource.system(), progress);
         leftovers = new Leftovers(settings, disk);
+    }
 
+    static Uninstaller ofData(Home home, Progress progress) throws IOException {
+        return new Uninstaller(
+                home, progress, new Changes(new LocalDisk()), "Select NiFi's own repositories before the next start.");
+    }
+
+    static Uninstaller ofEverything(Home home, Progress progress) throws IOException {
+        Changes changes = new Changes(new LocalDisk());
+        Selection now = new Selection(home.properties());
         boolean backedUp = Files.exists(home.backup());
         changes.edit(home, now.uninstalled(backedUp ? PropertiesFile.read(home.backup()) : null));
         for (Nar nar : home.nars()) {
@@ -38,6 +49,7 @@ final class Uninstaller {
         if (backedUp) {
             changes.remove(home.backup());
         }
+        return new Uninstaller(home, progress, changes, "The node is back on NiFi's own repositories.");
     }
 
     void describe(PrintWriter out) throws IOException {
@@ -60,13 +72,13 @@ final class Uninstaller {
             out.println(Text.printable("Recovery has kept data aside in " + kept
                     + ". NiFi will neither use nor delete it: do so when you no longer need it."));
         }
-        out.println("Done. The node is back on NiFi's own repositories.");
+        out.println("Done. " + farewell);
     }
 
     /** Returns false if there is nothing to do. */
     private boolean begin(PrintWriter out, String heading) throws IOException {
         if (changes.isEmpty() && !leftovers.exist()) {
-            out.println("Not installed. Nothing to do.");
+            out.println("There is nothing to uninstall.");
             return false;
         }
         new RunningNode(home, settings).requireStopped();

@@ -5,6 +5,7 @@ import static io.claimmanager.cli.TestHome.STOCK;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.claimmanager.cli.TestHome.Result;
+import io.claimmanager.testkit.TestNode;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -130,7 +131,21 @@ class InstallTest {
         home.run("uninstall");
 
         assertThat(home.read()).isEqualTo(STOCK + "nifi.sensitive.props.key=generated\n");
-        assertThat(home.run("uninstall").out()).contains("Not installed");
+        assertThat(home.run("uninstall").out()).contains("nothing to uninstall");
+    }
+
+    @Test
+    void theDataCanBeHandedBackWithoutTouchingConfOrLib() throws IOException {
+        home.install();
+        Map<String, String> installed = home.files();
+        try (TestNode node = TestNode.ours(home.path).start()) {
+            node.ingest("a", new byte[10]);
+        }
+
+        assertThat(home.run("uninstall", "--data-only").status()).isZero();
+
+        assertThat(home.files()).containsAllEntriesOf(installed);
+        assertThat(home.run("inspect", "--json").out()).contains("\"lastWriter\" : \"STOCK\"", "\"count\" : 1,");
     }
 
     @Test

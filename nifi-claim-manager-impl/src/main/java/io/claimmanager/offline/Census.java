@@ -80,11 +80,16 @@ final class Census {
             long held = 0;
             for (Map.Entry<SegmentAddress, Ranges.Builder> segment : tally.segments.entrySet()) {
                 Inventory inventory = inventories.get(segment.getKey().container());
-                held += inventory == null ? 0 : inventory.taken(segment.getKey(), segment.getValue().build());
+                held += inventory == null
+                        ? 0
+                        : inventory.taken(segment.getKey(), segment.getValue().build());
             }
             found.add(new Queue(id, tally.flowFiles, tally.swapped, tally.contentBytes, held));
         });
-        found.sort(Comparator.comparingLong(Queue::heldBytes).thenComparingLong(Queue::contentBytes).reversed().thenComparing(Queue::id));
+        found.sort(Comparator.comparingLong(Queue::heldBytes)
+                .thenComparingLong(Queue::contentBytes)
+                .reversed()
+                .thenComparing(Queue::id));
         return found;
     }
 
