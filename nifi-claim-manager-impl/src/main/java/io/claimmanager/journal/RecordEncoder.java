@@ -22,7 +22,7 @@ import org.wali.SerDe;
 
 /**
  * Writes records exactly as the host's serde does. That serde builds several maps for each record and is the largest
- * cost of a commit, so the three common types are written directly, provided that samples come out the same as this
+ * cost of a commit, so the common types are written directly, provided that samples come out the same as this
  * host's. Everything else goes through the serde.
  */
 public final class RecordEncoder {
@@ -32,6 +32,8 @@ public final class RecordEncoder {
 
     private static final byte[] CREATE = start("Create or Update", "CREATE");
     private static final byte[] UPDATE = start("Create or Update", "UPDATE");
+    private static final byte[] SWAP_IN = start("Swap In", "SWAP_IN");
+    private static final byte[] SWAP_OUT = start("Swap Out", "SWAP_OUT");
     private static final int LONGEST_NAME = 65_535;
 
     private final SerDe<SerializedRepositoryRecord> serde;
@@ -56,7 +58,9 @@ public final class RecordEncoder {
             throw new IllegalStateException("it writes DELETE records to its journal in a new way");
         }
         direct = matchesHost(Records.of(RepositoryRecordType.CREATE, empty, "q", null))
-                && matchesHost(Records.of(RepositoryRecordType.UPDATE, full, "q", null));
+                && matchesHost(Records.of(RepositoryRecordType.UPDATE, full, "q", null))
+                && matchesHost(Records.of(RepositoryRecordType.SWAP_IN, full, "q", "s"))
+                && matchesHost(Records.of(RepositoryRecordType.SWAP_OUT, full, "q", "s"));
     }
 
     /** Says whether the common types bypass the host's serde. */
@@ -91,20 +95,29 @@ public final class RecordEncoder {
 
     /** Returns false, having written nothing, for a record that needs the serde. */
     private static boolean writeDirectly(SerializedRepositoryRecord record, FrameBuffer out) {
-        RepositoryRecordType type = record.getType();
-        if (type == RepositoryRecordType.DELETE) {
-            out.room(DELETE.length + Long.BYTES)
-                    .put(DELETE)
-                    .putLong(record.getFlowFileRecord().getId());
-            return true;
-        }
         int start = out.size();
-        boolean written = (type == RepositoryRecordType.CREATE || type == RepositoryRecordType.UPDATE)
-                && writeFlowFile(type == RepositoryRecordType.CREATE ? CREATE : UPDATE, record, out);
+        boolean written = switch (record.getType()) {
+            case DELETE -> writeId(DELETE, record, out);
+            case CREATE -> writeFlowFile(CREATE, record, out);
+            case UPDATE -> writeFlowFile(UPDATE, record, out);
+            case SWAP_IN -> writeFlowFile(SWAP_IN, record, out) && writeName(record.getSwapLocation(), out);
+            case SWAP_OUT ->
+                writeId(SWAP_OUT, record, out)
+                        && writeName(record.getQueueIdentifier(), out)
+                        && writeName(record.getSwapLocation(), out);
+            default -> false;
+        };
         if (!written) {
             out.truncate(start);
         }
         return written;
+    }
+
+    private static boolean writeId(byte[] start, SerializedRepositoryRecord record, FrameBuffer out) {
+        out.room(start.length + Long.BYTES)
+                .put(start)
+                .putLong(record.getFlowFileRecord().getId());
+        return true;
     }
 
     private static boolean writeFlowFile(byte[] start, SerializedRepositoryRecord record, FrameBuffer out) {
@@ -140,8 +153,9 @@ public final class RecordEncoder {
             writeText(value, out);
         });
         boolean queued = writeName(record.getQueueIdentifier(), out);
-        out.write(0); // no swap location
-        return queued && record.getSwapLocation() == null;
+        String location = record.getSwapLocation();
+        out.write(location == null ? 0 : 1);
+        return queued && (location == null || writeName(location, out));
     }
 
     /** Writes what {@link DataOutputStream#writeUTF} would, if the name is plain ASCII. */
