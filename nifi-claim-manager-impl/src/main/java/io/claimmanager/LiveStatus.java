@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** Gathers a running node's figures from its parts. */
 record LiveStatus(ReclaimContext context, SyncState state, Barrier barrier, Reclaiming parts, References references)
@@ -18,6 +19,11 @@ record LiveStatus(ReclaimContext context, SyncState state, Barrier barrier, Recl
     @Override
     public Path flowFileDirectory() {
         return context.settings().flowFileDirectory();
+    }
+
+    @Override
+    public Set<String> containerNames() {
+        return context.settings().containers().keySet();
     }
 
     @Override

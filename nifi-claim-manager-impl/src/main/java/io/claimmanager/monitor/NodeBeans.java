@@ -1,7 +1,6 @@
 package io.claimmanager.monitor;
 
 import io.claimmanager.status.NodeStatus;
-import io.claimmanager.status.NodeStatus.ContainerStatus;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,10 +33,10 @@ final class NodeBeans implements AutoCloseable {
         RecentAccounts recent = new RecentAccounts(node, clock);
         try {
             int number = beans.addNode(new NodeBean(node, recent));
-            for (ContainerStatus container : node.containers()) {
+            for (String container : node.containerNames()) {
                 beans.add(
-                        new ContainerBean(container.name(), recent),
-                        "type=Container,node=" + number + ",name=" + ObjectName.quote(container.name()));
+                        new ContainerBean(container, recent),
+                        "type=Container,node=" + number + ",name=" + ObjectName.quote(container));
             }
         } catch (JMException | RuntimeException e) {
             LOG.warn("The claim manager's figures are missing from JMX until a restart. The flow is not affected.", e);

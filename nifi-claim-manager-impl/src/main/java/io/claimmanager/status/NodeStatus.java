@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** What a running node shows to its operator, and the two things that the operator can ask of it. */
 public interface NodeStatus {
@@ -47,6 +48,8 @@ public interface NodeStatus {
 
     /** Identifies the node within its process. */
     Path flowFileDirectory();
+
+    Set<String> containerNames();
 
     Health health();
 

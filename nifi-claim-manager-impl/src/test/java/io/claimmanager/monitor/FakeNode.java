@@ -8,6 +8,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** A node whose figures a test sets. It starts healthy and empty. */
 final class FakeNode implements NodeStatus {
@@ -40,6 +42,11 @@ final class FakeNode implements NodeStatus {
     @Override
     public Optional<String> failure() {
         return failure;
+    }
+
+    @Override
+    public Set<String> containerNames() {
+        return containers.stream().map(ContainerStatus::name).collect(Collectors.toSet());
     }
 
     @Override
