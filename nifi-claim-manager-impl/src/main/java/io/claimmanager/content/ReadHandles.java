@@ -93,9 +93,7 @@ public final class ReadHandles implements Closeable {
 
     private void closeIdle() throws IOException {
         for (Handle handle : handles.values()) {
-            if (!handle.isInUse()) {
-                handle.retire();
-            }
+            handle.retireIfIdle();
         }
     }
 
@@ -169,6 +167,12 @@ public final class ReadHandles implements Closeable {
             idleSteps++;
             if (idleSteps > (users == 0 ? 1 : LEASE_STEPS)) {
                 revoke();
+            }
+        }
+
+        private synchronized void retireIfIdle() throws IOException {
+            if (users == 0) {
+                retire();
             }
         }
 

@@ -15,7 +15,7 @@ public final class ParallelSyncs implements Closeable {
 
     private static final int MOST_AT_ONCE = 16;
 
-    private final ExecutorService helpers = Executors.newCachedThreadPool(
+    private final ExecutorService threads = Executors.newCachedThreadPool(
             Thread.ofPlatform().name("Claim Manager Sync-", 1).daemon().factory());
 
     /** Returns when every sync has succeeded, or throws when none is running any more. Ignores interrupts. */
@@ -34,7 +34,7 @@ public final class ParallelSyncs implements Closeable {
                     throw new CompletionException(e);
                 }
             };
-            lanes.add(CompletableFuture.runAsync(work, lane == 1 ? Runnable::run : helpers));
+            lanes.add(CompletableFuture.runAsync(work, lane == 1 ? Runnable::run : threads));
         }
         try {
             CompletableFuture.allOf(lanes.toArray(CompletableFuture[]::new)).join();
@@ -45,7 +45,7 @@ public final class ParallelSyncs implements Closeable {
 
     @Override
     public void close() {
-        helpers.shutdown();
+        threads.shutdown();
     }
 
     private static void work(List<SyncState.Sync> syncs, AtomicInteger next) throws IOException {
