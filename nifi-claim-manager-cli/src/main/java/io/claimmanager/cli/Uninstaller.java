@@ -3,6 +3,7 @@ package io.claimmanager.cli;
 import io.claimmanager.config.Settings;
 import io.claimmanager.disk.Disk;
 import io.claimmanager.disk.LocalDisk;
+import io.claimmanager.flowfile.SwapDirectory;
 import io.claimmanager.offline.Handover;
 import io.claimmanager.offline.Leftovers;
 import io.claimmanager.offline.Progress;
@@ -69,8 +70,10 @@ final class Uninstaller {
             changes.apply(out);
         });
         for (Path kept : leftovers.keptAside()) {
-            out.println(Text.printable("Recovery has kept data aside in " + kept
-                    + ". NiFi will neither use nor delete it: do so when you no longer need it."));
+            out.println(Text.printable("Recovery has kept data aside in " + kept + ". "
+                    + (kept.endsWith(SwapDirectory.UNCLAIMED)
+                            ? "NiFi does not know these swap files, and will reclaim their content when it starts."
+                            : "NiFi will neither use nor delete it: do so when you no longer need it.")));
         }
         out.println("Done. " + farewell);
     }
@@ -80,6 +83,10 @@ final class Uninstaller {
         if (changes.isEmpty() && !leftovers.exist()) {
             out.println("There is nothing to uninstall.");
             return false;
+        }
+        if (!leftovers.exist()) {
+            out.println("The repositories show no sign of the claim manager. If it has run here, their volumes are not"
+                    + " mounted: mount them, and run this again.");
         }
         new RunningNode(home, settings).requireStopped();
         out.println(heading);

@@ -20,13 +20,15 @@ import org.jspecify.annotations.Nullable;
 /** The swap files of a FlowFile repository, read by NiFi's own class. */
 public record SwapDirectory(Disk disk, Path flowFileDirectory, ResourceClaimManager claims) {
 
+    public static final String UNCLAIMED = "unclaimed-swap";
+
     public Path path() {
         return flowFileDirectory.resolve("swap");
     }
 
     /** Returns where we keep swap files that no journal knows and that we cannot tell to be stale. */
     public Path unclaimed() {
-        return flowFileDirectory.resolve("unclaimed-swap");
+        return flowFileDirectory.resolve(UNCLAIMED);
     }
 
     /** Returns the swap files in a directory, by {@link RecordedState#swapKey}. */

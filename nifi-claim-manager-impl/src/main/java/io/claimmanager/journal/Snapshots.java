@@ -36,7 +36,7 @@ public record Snapshots(Disk disk, Path directory, RepositoryRecordSerdeFactory 
             return disk.status(directory.resolve(PARTIAL)) == null ? recover(directory) : recoverElsewhere(file);
         } catch (IOException | RuntimeException e) {
             throw new IOException(
-                    "Cannot read the FlowFile repository's snapshot %s (%s). Nothing was changed. Restore it from a backup."
+                    "Cannot read the FlowFile repository's snapshot %s (%s). Nothing was changed. Restore both repositories from one backup."
                             .formatted(file, e),
                     e);
         }

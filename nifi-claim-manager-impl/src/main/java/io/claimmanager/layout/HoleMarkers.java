@@ -25,6 +25,16 @@ public record HoleMarkers(Container container) {
         return container.disk().status(marker(segment)) != null;
     }
 
+    /** Says whether any marked segment still exists. */
+    public boolean markAnyFile() throws IOException {
+        for (SegmentAddress segment : list()) {
+            if (container.locate(segment) != null) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Marks segments durably. */
     public void add(Collection<SegmentAddress> segments) throws IOException {
         Disk disk = container.disk();

@@ -11,6 +11,7 @@ import io.claimmanager.journal.StockGuard;
 import io.claimmanager.layout.Container;
 import io.claimmanager.layout.Containers;
 import io.claimmanager.layout.DirectoryLocks;
+import io.claimmanager.layout.HoleMarkers;
 import io.claimmanager.recovery.Recovery;
 import io.claimmanager.recovery.StoredNode;
 import io.claimmanager.status.Alerts;
@@ -87,6 +88,12 @@ public final class Handover {
                                 + " start and stop NiFi once. Then try again.")
                         .formatted(settings.flowFileDirectory()));
             }
+            if (!guarded && stored.end() == null && new HoleMarkers(container).markAnyFile()) {
+                throw new IOException(
+                        ("The FlowFile repository in %s does not know of the holes in %s, so it is not the"
+                                        + " one that last ran with that content. Mount or configure that one, and try again.")
+                                .formatted(settings.flowFileDirectory(), container.root()));
+            }
             if (guarded && !used) {
                 throw new IOException(("Some content files have holes, and %s may hide them: its volume is probably not"
                                 + " mounted. Mount it and try again. If that container is new, or gone for good, create"
@@ -96,6 +103,13 @@ public final class Handover {
         }
         if (!holed.isEmpty() && !stored.swapSurvey().unreadable().isEmpty()) {
             throw HoledSegments.unreadable(stored.swapSurvey().unreadable());
+        }
+        if (!holed.isEmpty()
+                && stored.end() != null
+                && !stored.swapSurvey().missing().isEmpty()) {
+            throw new IOException(("These swap files are missing, and their content would not be copied: %s. Restore"
+                            + " them, or start and stop NiFi once to give up their FlowFiles. Then try again.")
+                    .formatted(stored.swapSurvey().missing()));
         }
         long bytes = HoledSegments.live(holed, stored.references(), claims).values().stream()
                 .flatMap(ranges -> ranges.list().stream())

@@ -110,7 +110,8 @@ final class HoledSegments {
         }
         if (batch.isEmpty() && !holed.isEmpty()) {
             throw new IOException(shortage + " Free that much, by deleting archived content for instance, and try"
-                    + " again. The node can still run on the claim manager.");
+                    + " again. The node can still run on the claim manager, and then also reclaims"
+                    + " the copies of an uninstall that was cut short.");
         }
         try (ParallelSyncs parallel = new ParallelSyncs()) {
             parallel.run(syncs);

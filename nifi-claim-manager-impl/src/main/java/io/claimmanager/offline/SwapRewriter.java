@@ -30,6 +30,7 @@ record SwapRewriter(SwapDirectory directory) {
         Disk disk = directory.disk();
         Path staging = directory.flowFileDirectory().resolve(Snapshots.STAGING);
         disk.createDirectory(staging);
+        disk.createDirectory(staging.resolve("swap")); // NiFi would make it for root, and its files would follow
         FileSystemSwapManager writer = new FileSystemSwapManager(staging);
         FlowFileRepository noJournal = answering(FlowFileRepository.class, "", null);
         writer.initialize(answering(SwapManagerInitializationContext.class, "getFlowFileRepository", noJournal));

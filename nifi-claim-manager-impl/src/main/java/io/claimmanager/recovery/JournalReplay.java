@@ -93,8 +93,8 @@ final class JournalReplay {
         }
         if (durable > last) {
             throw new IOException(("The journal %s is damaged after byte %d, in a part that had been synced, so this"
-                            + " is not what a power cut does. Nothing was changed. Restore the FlowFile repository from"
-                            + " a backup, or see 'A damaged journal' in docs/troubleshooting.md to go on without the"
+                            + " is not what a power cut does. Nothing was changed. Restore both repositories from"
+                            + " one backup, or see 'A damaged journal' in docs/troubleshooting.md to go on without the"
                             + " later commits.")
                     .formatted(journals.journal(journal), end));
         }

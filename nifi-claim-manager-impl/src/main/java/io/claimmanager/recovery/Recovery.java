@@ -6,10 +6,12 @@ import io.claimmanager.flowfile.References;
 import io.claimmanager.flowfile.SwapDirectory;
 import io.claimmanager.flowfile.SwapFile;
 import io.claimmanager.journal.JournalDirectory;
+import io.claimmanager.journal.StockGuard;
 import io.claimmanager.journal.Watermark;
 import io.claimmanager.layout.Container;
 import io.claimmanager.layout.Containers;
 import io.claimmanager.layout.DatedDirectories;
+import io.claimmanager.layout.HoleMarkers;
 import io.claimmanager.layout.SetAside;
 import io.claimmanager.status.Alerts;
 import io.claimmanager.sync.ParallelSyncs;
@@ -235,12 +237,15 @@ public final class Recovery {
     }
 
     /** Returns why content that nothing refers to may be needed all the same, or null if it is plainly dead. */
-    private @Nullable String whyUnexplained(StoredNode stored, Container container, boolean paired) {
+    private @Nullable String whyUnexplained(StoredNode stored, Container container, boolean paired) throws IOException {
         if (!stored.complete()) {
             return "the FlowFile repository in " + settings.flowFileDirectory() + " is new, empty or incomplete";
         }
-        if (stored.end() == null) {
-            return null;
+        if (stored.end() == null) { // the FlowFile repository that belongs to holed files has the guard
+            boolean guarded = new StockGuard(JournalDirectory.of(disk, settings.flowFileDirectory())).isUp();
+            return !guarded && new HoleMarkers(container).markAnyFile()
+                    ? "the FlowFile repository in " + settings.flowFileDirectory() + " is older than the content"
+                    : null;
         }
         if (!paired) {
             return container.root() + " was last used with another FlowFile repository, or with none";

@@ -49,6 +49,39 @@ class HandoverTest {
     }
 
     @Test
+    void aStaleStockRepositoryDoesNotMakeHoledFilesLookDead() throws IOException {
+        Path flowFiles = node.running.flowFileDirectory();
+        node.running.close();
+        Path elsewhere = node.rig.home().resolve("elsewhere");
+        TestNode.stock(elsewhere).start().close();
+        Path unmounted = Files.move(flowFiles, node.rig.home().resolve("unmounted"));
+        Files.move(elsewhere.resolve(flowFiles.getFileName()), flowFiles);
+
+        assertThatThrownBy(() -> node.handover().run(NOTHING)).hasMessageContaining("does not know of the holes");
+        try (TestNode ours = node.ours().start()) {
+            node.rig.pass(Duration.ofSeconds(20));
+            assertThat(ours.bulletins()).anyMatch(bulletin -> bulletin.message().contains("older than the content"));
+        }
+
+        Files.move(flowFiles, node.rig.home().resolve("stale"));
+        Files.move(unmounted, flowFiles);
+        try (TestNode ours = node.ours().start()) {
+            node.assertHasEverything(ours, "a", "b", "c");
+        }
+    }
+
+    @Test
+    void aMissingSwapFileStopsIt() throws IOException {
+        Path swap = node.running.flowFileDirectory().resolve("swap");
+        node.running.close();
+        try (Stream<Path> files = Files.list(swap)) {
+            Files.delete(files.findFirst().orElseThrow());
+        }
+
+        assertThatThrownBy(() -> node.handover().run(NOTHING)).hasMessageContaining("swap files are missing");
+    }
+
+    @Test
     void flowFilesThatSharedAClaimStillDo() throws IOException {
         int claims = HoledNode.claims(node.running, "c");
         node.running.close();
