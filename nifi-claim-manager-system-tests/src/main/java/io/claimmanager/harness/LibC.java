@@ -19,5 +19,7 @@ interface LibC extends Library {
 
     void close(int descriptor) throws LastErrorException;
 
+    void kill(int pid, int signal) throws LastErrorException;
+
     void unshare(int flags) throws LastErrorException;
 }

@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class NiFiNode implements AutoCloseable {
     private static final String STARTED = "Started Application in";
+    private static final int SIGSTOP = 19;
 
     private final NiFiHome home;
     private final Jvm jvm;
@@ -100,6 +101,15 @@ public final class NiFiNode implements AutoCloseable {
         Process running = process;
         if (running != null) {
             Unchecked.run(() -> running.destroyForcibly().waitFor());
+        }
+    }
+
+    /** Sends SIGSTOP, after which no thread returns from a system call. Only a kill can follow. Linux only. */
+    public void freeze() {
+        LibC.INSTANCE.kill(Math.toIntExact(pid()), SIGSTOP);
+        Path status = Path.of("/proc/" + pid() + "/status");
+        while (!Unchecked.get(() -> Files.readString(status)).contains("(stopped)")) {
+            Thread.yield();
         }
     }
 

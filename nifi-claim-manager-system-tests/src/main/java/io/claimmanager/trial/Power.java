@@ -3,8 +3,6 @@ package io.claimmanager.trial;
 import io.claimmanager.harness.LoopDisk;
 import io.claimmanager.harness.NiFiHome;
 import io.claimmanager.harness.NiFiNode;
-import io.claimmanager.harness.Wait;
-import java.time.Duration;
 import java.util.List;
 
 /**
@@ -12,8 +10,6 @@ import java.util.List;
  * outlive a cut.
  */
 public final class Power {
-    private static final Duration AFTERLIFE = Duration.ofMillis(300);
-
     private final List<LoopDisk> disks;
 
     /** Puts the FlowFile repository on the first disk and the content repository on the last. */
@@ -24,12 +20,12 @@ public final class Power {
     }
 
     /**
-     * Stops the disks dead, kills the node and mounts the disks again. The node outlives its disks by a moment, so that
-     * anything it wrongly acknowledges then counts against it.
+     * Stops the node and its disks dead, and mounts the disks again. The node stops first because ext4 can report
+     * success for a sync that its shutdown cuts short, and in a real cut no program lives to hear that.
      */
     public void cut(NiFiNode node) {
+        node.freeze();
         disks.forEach(LoopDisk::cut);
-        Wait.sleep(AFTERLIFE);
         node.kill();
         disks.forEach(LoopDisk::remount);
     }
