@@ -69,6 +69,11 @@ public final class Recorder {
             SegmentTail tail = usage.tail();
             if (tail != null) {
                 extents.add(tail, range.to());
+                ContentClaim claim = flowFile.getContentClaim();
+                if (claim.getOffset() + claim.getLength() > range.to()) {
+                    // Recovery must not cut a slice's parent short: its download would end early, without an error.
+                    extents.add(tail, claim.getOffset() + claim.getLength());
+                }
             }
         }
 

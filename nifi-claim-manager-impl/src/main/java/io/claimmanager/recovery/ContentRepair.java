@@ -78,8 +78,9 @@ record ContentRepair(Container container, ParallelSyncs syncs, long nowMillis) {
                                 + " bytes never arrived. It will fail as missing content.",
                         container.active(segment.getValue()));
                 cut(segment.getValue(), committed, true);
-            } else if (ranges != null) {
-                cut(segment.getValue(), Math.max(committed, ranges.end()), end.undone() > 0);
+            } else if (ranges != null && ranges.end() <= committed) {
+                // A reference beyond that was committed without a check, so the segment was whole on disk by then.
+                cut(segment.getValue(), committed, end.undone() > 0);
             }
         }
     }
