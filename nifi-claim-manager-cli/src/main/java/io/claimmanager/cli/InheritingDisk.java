@@ -2,15 +2,15 @@ package io.claimmanager.cli;
 
 import io.claimmanager.disk.Disk;
 import io.claimmanager.disk.DiskFile;
+import io.claimmanager.disk.ForwardingDisk;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A disk on which what root makes goes to the owner of its directory at once, since a run can be cut short. */
-record InheritingDisk(Disk disk) implements Disk {
+record InheritingDisk(Disk disk) implements ForwardingDisk {
     @Override
     public DiskFile open(Path file, Access access) throws IOException {
         if (access != Access.CREATE) {
@@ -43,35 +43,5 @@ record InheritingDisk(Disk disk) implements Disk {
             open(file, Access.CREATE).close();
         }
         return disk.tryLock(file);
-    }
-
-    @Override
-    public @Nullable Status status(Path path) throws IOException {
-        return disk.status(path);
-    }
-
-    @Override
-    public List<String> list(Path directory) throws IOException {
-        return disk.list(directory);
-    }
-
-    @Override
-    public boolean delete(Path path) throws IOException {
-        return disk.delete(path);
-    }
-
-    @Override
-    public void syncDirectory(Path directory) throws IOException {
-        disk.syncDirectory(directory);
-    }
-
-    @Override
-    public boolean punchHole(Path file, long offset, long length) throws IOException {
-        return disk.punchHole(file, offset, length);
-    }
-
-    @Override
-    public Volume volume(Path path) throws IOException {
-        return disk.volume(path);
     }
 }
