@@ -21,7 +21,7 @@ final class Rounds {
 
     private static final long LONGEST_GATHERING_NANOS = 1_000_000;
 
-    /** A parked waiter is always woken; this only bounds the harm if a leader's thread dies. */
+    /** The end of a round wakes a parked waiter. This lets it notice a sync that failed outside any round. */
     private static final long UNTIL_WOKEN_NANOS = 1_000_000_000;
 
     private record Waiter(Thread thread, long transaction) {}

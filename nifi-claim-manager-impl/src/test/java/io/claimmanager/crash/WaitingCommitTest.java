@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.AfterEach;
@@ -22,6 +23,8 @@ class WaitingCommitTest extends OnARig {
     private final CompletableFuture<Void> release = new CompletableFuture<>();
     private Fault journalSyncs;
     private Source leader;
+
+    private static final Set<Thread.State> PARKED = Set.of(Thread.State.WAITING, Thread.State.TIMED_WAITING);
 
     /** A thread that ingests one FlowFile, and returns its interrupt flag. */
     private record Source(Thread thread, FutureTask<Boolean> interrupted) {}
@@ -93,8 +96,7 @@ class WaitingCommitTest extends OnARig {
         Thread thread = Thread.ofPlatform().daemon().start(task);
         await().pollInterval(Duration.ofMillis(5))
                 .atMost(Duration.ofMinutes(1))
-                .until(() ->
-                        appends.hits() > 0 && journalSyncs.hits() > 0 && thread.getState() == Thread.State.WAITING);
+                .until(() -> appends.hits() > 0 && journalSyncs.hits() > 0 && PARKED.contains(thread.getState()));
         return new Source(thread, task);
     }
 }
