@@ -109,7 +109,7 @@ public final class NiFiNode implements AutoCloseable {
         LibC.INSTANCE.kill(Math.toIntExact(pid()), SIGSTOP);
         Path status = Path.of("/proc/" + pid() + "/status");
         while (!Unchecked.get(() -> Files.readString(status)).contains("(stopped)")) {
-            Thread.yield();
+            Wait.sleep(Duration.ofMillis(1));
         }
     }
 
