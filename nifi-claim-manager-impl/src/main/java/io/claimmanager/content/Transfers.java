@@ -50,15 +50,13 @@ public record Transfers(Writers writers, Readers readers, Durability durability)
     public long exportTo(@Nullable ContentClaim claim, Path destination, boolean append, long offset, long length)
             throws IOException {
         try (InputStream in = open(claim, offset)) {
-            if (claim == null) {
-                if (!append) {
-                    Files.createFile(destination);
-                }
+            // Unlike NiFi's, an empty export replaces a file too: a step that is redone finds its first attempt.
+            if (claim == null && append) {
                 return 0;
             }
             try (FileOutputStream out = new FileOutputStream(destination.toFile(), append)) {
                 long copied = copy(in, out, length);
-                if (copied < length && length != Long.MAX_VALUE) {
+                if (claim != null && copied < length && length != Long.MAX_VALUE) {
                     throw new EOFException("Asked to export " + length + " bytes, but there were only " + copied);
                 }
                 if (durability != Durability.PERIODIC && Files.isRegularFile(destination)) {
