@@ -104,14 +104,19 @@ class VanishingSourceIT {
         Processor feeder = getFile(flow, outside, throughThePort.size());
         Processor trickle = flow.add("UpdateAttribute", Map.of()).every(PACE.multipliedBy(3));
         Connection waiting = flow.connect(feeder, trickle, "success");
-        flow.connect(trickle, input, "success");
+        Connection port = flow.connect(trickle, input, "success");
         Deliveries deliveries = new Deliveries(home.directory("delivered"));
         flow.connect(output, deliveries.addSink(flow));
         feeder.runOnce();
         waiting.awaitQueued(throughThePort.size());
 
-        trickle.start(); // the source runs only while the port is empty, so a batch holds some of each
-        List<Payload> taken = cutWhileTaking(inside, stateless::start, flow);
+        // NiFi triggers the group only when its port has input, and the source only once that is used up. So the
+        // trickle must not run dry while the group is still starting.
+        trickle.runOnce();
+        port.awaitQueued(1);
+        stateless.start();
+        port.awaitQueued(0);
+        List<Payload> taken = cutWhileTaking(inside, trickle::start, flow);
 
         assertFlawless(deliveries.settle(
                 Stream.concat(taken.stream(), throughThePort.stream()).toList()));
