@@ -112,11 +112,11 @@ final class Node implements Closeable {
         if (!recovered.stored().swapSurvey().unreadable().isEmpty()) {
             rule.doubtBefore(recovered.firstNumber());
         }
-        Usages usages = new Usages(manager, rule);
+        Trigger barrierTrigger = new Trigger();
+        Usages usages = new Usages(manager, rule, barrierTrigger);
         references.counts().forEach((segment, count) -> usages.register(segment).record(count, -1));
 
         // Reclaiming
-        Trigger barrierTrigger = new Trigger();
         ReadHandles handles = shutdown.own(new ReadHandles());
         ReclaimContext context = new ReclaimContext(
                 settings,

@@ -60,6 +60,9 @@ public interface Disk {
     /** Gives back the blocks of a range, which then reads as zeros. Returns false if the file system cannot. */
     boolean punchHole(Path file, long offset, long length) throws IOException;
 
+    /** Advises that a synced file will not be read soon, so that the system can use its memory for something else. */
+    default void uncache(Path file) {}
+
     Volume volume(Path path) throws IOException;
 
     /** Takes an exclusive lock on a file, making it if need be. Returns null if someone else has the lock. */

@@ -52,6 +52,11 @@ public interface ForwardingDisk extends Disk {
     }
 
     @Override
+    default void uncache(Path file) {
+        disk().uncache(file);
+    }
+
+    @Override
     default Volume volume(Path path) throws IOException {
         return disk().volume(path);
     }

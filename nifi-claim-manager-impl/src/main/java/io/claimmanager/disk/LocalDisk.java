@@ -98,7 +98,12 @@ public final class LocalDisk implements Disk {
 
     @Override
     public boolean punchHole(Path file, long offset, long length) throws IOException {
-        return HolePunch.punch(file, offset, length);
+        return Linux.punchHole(file, offset, length);
+    }
+
+    @Override
+    public void uncache(Path file) {
+        Linux.uncache(file);
     }
 
     @Override

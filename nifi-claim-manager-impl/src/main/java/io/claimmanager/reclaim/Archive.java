@@ -85,6 +85,7 @@ final class Archive {
             container.disk().move(container.active(segment), target);
         }
         index.add(segment, Disk.blocks(size));
+        container.disk().uncache(target); // otherwise dead content pushes queued content out of the page cache
     }
 
     /** Moves a segment back out, durably. The caller holds its lock. */

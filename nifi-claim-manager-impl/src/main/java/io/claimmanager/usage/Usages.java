@@ -17,17 +17,22 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Usages {
 
+    /** This much dead content does not wait for the next regular barrier, since it takes both disk and memory. */
+    private static final long WORTH_A_BARRIER = 32 << 20;
+
     private final ClaimManager manager;
     private final DestructionRule rule;
+    private final Runnable barrierTrigger;
     private final Map<ResourceClaim, Usage> all = new ConcurrentHashMap<>();
     private final Set<Usage> unreferenced = ConcurrentHashMap.newKeySet();
     private final Map<String, Set<Usage>> changed = new ConcurrentHashMap<>();
     private final Map<Usage, Long> released = new ConcurrentHashMap<>();
     private final Map<String, AtomicLong> releasedBytes = new ConcurrentHashMap<>();
 
-    public Usages(ClaimManager manager, DestructionRule rule) {
+    public Usages(ClaimManager manager, DestructionRule rule, Runnable barrierTrigger) {
         this.manager = manager;
         this.rule = rule;
+        this.barrierTrigger = barrierTrigger;
     }
 
     public @Nullable Usage find(ResourceClaim claim) {
@@ -56,6 +61,9 @@ public final class Usages {
             }
         } else if (release(usage)) {
             manager.markDestructableLater(usage.claim());
+            if (releasedBytes(usage.claim().getContainer()) >= WORTH_A_BARRIER) {
+                barrierTrigger.run();
+            }
         }
     }
 

@@ -9,18 +9,20 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** Linux's {@code fallocate}, which Java lacks. */
-final class HolePunch {
+/** The file calls of Linux that Java lacks. */
+final class Linux {
 
+    private static final int READ_ONLY_CLOSE_ON_EXEC = 0x80000;
     private static final int WRITE_ONLY_CLOSE_ON_EXEC = 0x80001;
     private static final int PUNCH_HOLE_KEEP_SIZE = 0x03;
+    private static final int DONT_NEED = 4;
     private static final int ENOSYS = 38;
     private static final int EOPNOTSUPP = 95;
     private static final @Nullable LibC LIBC = load();
 
-    private HolePunch() {}
+    private Linux() {}
 
-    static boolean punch(Path file, long offset, long length) throws IOException {
+    static boolean punchHole(Path file, long offset, long length) throws IOException {
         if (LIBC == null) {
             return false;
         }
@@ -40,11 +42,24 @@ final class HolePunch {
         }
     }
 
+    static void uncache(Path file) {
+        if (LIBC == null) {
+            return;
+        }
+        try {
+            int descriptor = LIBC.open(file.toString(), READ_ONLY_CLOSE_ON_EXEC);
+            LIBC.posix_fadvise(descriptor, 0, 0, DONT_NEED);
+            LIBC.close(descriptor);
+        } catch (LastErrorException gone) {
+            // it was only advice
+        }
+    }
+
     private static @Nullable LibC load() {
         try {
             return Platform.isLinux() && Platform.is64Bit() ? Native.load(Platform.C_LIBRARY_NAME, LibC.class) : null;
         } catch (LinkageError e) {
-            LoggerFactory.getLogger(HolePunch.class).warn("JNA did not load; is java.io.tmpdir mounted noexec?", e);
+            LoggerFactory.getLogger(Linux.class).warn("JNA did not load; is java.io.tmpdir mounted noexec?", e);
             return null;
         }
     }
@@ -54,6 +69,8 @@ final class HolePunch {
         int open(String path, int flags) throws LastErrorException;
 
         int fallocate(int descriptor, int mode, long offset, long length) throws LastErrorException;
+
+        int posix_fadvise(int descriptor, long offset, long length, int advice);
 
         int close(int descriptor);
     }
