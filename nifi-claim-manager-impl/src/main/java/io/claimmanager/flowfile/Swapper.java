@@ -25,9 +25,8 @@ public record Swapper(Recorder recorder, References references, Claimants claima
         try (Recorder.Transaction transaction = recorder.begin(flowFiles.size())) {
             makeDurable(file);
             transaction.addSwapFile(SwapFile.of(file, flowFiles));
-            for (FlowFileRecord flowFile : flowFiles) {
-                transaction.add(Records.of(RepositoryRecordType.SWAP_OUT, flowFile, queue, location));
-            }
+            transaction.add(Records.of(RepositoryRecordType.SWAP_OUT, flowFiles.getFirst(), queue, location));
+            addRest(RepositoryRecordType.DELETE, flowFiles, queue, transaction);
             id = transaction.commit();
         } catch (IOException e) {
             if (!state.hasFailed()) { // the queue keeps the FlowFiles, and NiFi would leave this copy behind
@@ -52,9 +51,8 @@ public record Swapper(Recorder recorder, References references, Claimants claima
                     usage.keep(ranges);
                 }
             });
-            for (FlowFileRecord flowFile : flowFiles) {
-                transaction.add(Records.of(RepositoryRecordType.SWAP_IN, flowFile, queue, location));
-            }
+            transaction.add(Records.of(RepositoryRecordType.SWAP_IN, flowFiles.getFirst(), queue, location));
+            addRest(RepositoryRecordType.UPDATE, flowFiles, queue, transaction);
             transaction.removeSwapFile(location);
             id = transaction.commit();
         }
@@ -72,6 +70,17 @@ public record Swapper(Recorder recorder, References references, Claimants claima
             transaction.removeSwapFile(Records.renamedFrom(record));
         }
         transaction.add(record);
+    }
+
+    /**
+     * Adds all FlowFiles but the first. A swap record is a DELETE or an UPDATE that also names the file, at a length that
+     * dwarfs the rest. A transaction is replayed whole, by NiFi too, so it need name the file only once.
+     */
+    private static void addRest(
+            RepositoryRecordType type, List<FlowFileRecord> flowFiles, String queue, Recorder.Transaction transaction) {
+        for (FlowFileRecord flowFile : flowFiles.subList(1, flowFiles.size())) {
+            transaction.add(Records.of(type, flowFile, queue, null));
+        }
     }
 
     private void makeDurable(Path file) throws IOException {

@@ -92,6 +92,25 @@ class SwitchingTest extends NodeCase {
         assertThat(queued("c")).isZero();
     }
 
+    @Test
+    void stockReplaysOurSwappingInAfterAKill() throws IOException {
+        start(rig.node());
+        List<byte[]> queued = Payloads.fill(node, "a", 30, 5 * KB);
+        node.swapOut("a", 30);
+        String location =
+                node.swapManager().recoverSwapLocations(node.queue("a"), null).getFirst();
+        node.swapManager().swapIn(location, node.queue("a"));
+        rig.kill(node);
+
+        start(stock(rig.home()));
+
+        assertThat(node.flowFiles()
+                        .isValidSwapLocationSuffix(
+                                Path.of(location).getFileName().toString()))
+                .isFalse();
+        assertSameContents(node.drain("a"), queued);
+    }
+
     private FlowFile ingestWith(String name, String value) {
         ProcessSession session = node.session();
         FlowFile flowFile = session.putAttribute(session.create(), name, value);
