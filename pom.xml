@@ -101,6 +101,11 @@
       </dependency>
       <dependency>
         <groupId>org.apache.nifi</groupId>
+        <artifactId>nifi-schema-utils</artifactId>
+        <version>${nifi.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.nifi</groupId>
         <artifactId>nifi-write-ahead-log</artifactId>
         <version>${nifi.version}</version>
       </dependency>

@@ -54,6 +54,11 @@
     </dependency>
     <dependency>
       <groupId>org.apache.nifi</groupId>
+      <artifactId>nifi-schema-utils</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.nifi</groupId>
       <artifactId>nifi-write-ahead-log</artifactId>
       <scope>provided</scope>
     </dependency>

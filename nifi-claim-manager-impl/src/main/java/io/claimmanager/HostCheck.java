@@ -1,14 +1,13 @@
 package io.claimmanager;
 
 import io.claimmanager.claim.GatedClaimManager;
+import io.claimmanager.journal.HostRefusal;
 import io.claimmanager.journal.RecordEncoder;
 import io.claimmanager.journal.Records;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
-import java.security.CodeSource;
 import java.util.List;
-import org.apache.nifi.controller.repository.FlowFileRepository;
 import org.apache.nifi.controller.repository.RepositoryRecordType;
 import org.apache.nifi.controller.repository.StandardRepositoryRecordSerdeFactory;
 import org.apache.nifi.controller.repository.claim.ResourceClaimManager;
@@ -24,19 +23,16 @@ final class HostCheck {
             List.of(DurableFlowFileRepository.class, DurableContentRepository.class, GatedClaimManager.class)
                     .forEach(HostCheck::requireComplete);
             List.of(RepositoryRecordType.values()).forEach(Records::effect);
-            return new RecordEncoder(new StandardRepositoryRecordSerdeFactory(host).createSerDe(null));
-        } catch (IllegalStateException | LinkageError e) {
-            throw refusal(e);
+            RecordEncoder encoder = new RecordEncoder(new StandardRepositoryRecordSerdeFactory(host).createSerDe(null));
+            if (!encoder.carriesNotes()) {
+                throw new HostRefusal("it writes DELETE records to its journal in a new way", null);
+            }
+            return encoder;
+        } catch (IllegalStateException e) {
+            throw new HostRefusal(String.valueOf(e.getMessage()), e);
+        } catch (LinkageError e) {
+            throw new HostRefusal(e.toString(), e);
         }
-    }
-
-    private static IOException refusal(Throwable cause) {
-        return new IOException(
-                ("This release of the claim manager cannot work with NiFi %s: %s. No data was changed. Install a release"
-                                + " that supports it, or run 'claim-manager uninstall' with the NiFi release that last"
-                                + " ran.")
-                        .formatted(version(), cause instanceof LinkageError ? cause : cause.getMessage()),
-                cause);
     }
 
     private static void requireComplete(Class<?> ours) {
@@ -45,11 +41,5 @@ final class HostCheck {
                 throw new IllegalStateException("it needs the new method " + method);
             }
         }
-    }
-
-    private static String version() {
-        String version = FlowFileRepository.class.getPackage().getImplementationVersion();
-        CodeSource jar = FlowFileRepository.class.getProtectionDomain().getCodeSource();
-        return version != null ? version : "at " + (jar == null ? "an unknown place" : jar.getLocation());
     }
 }

@@ -22,7 +22,7 @@ import io.claimmanager.journal.Checkpointer;
 import io.claimmanager.journal.Journal;
 import io.claimmanager.journal.JournalDirectory;
 import io.claimmanager.journal.RecordEncoder;
-import io.claimmanager.journal.Snapshots;
+import io.claimmanager.journal.SnapshotWriter;
 import io.claimmanager.journal.StockGuard;
 import io.claimmanager.journal.TransactionWriter;
 import io.claimmanager.layout.Containers;
@@ -50,7 +50,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
-import org.apache.nifi.controller.repository.StandardRepositoryRecordSerdeFactory;
 import org.apache.nifi.controller.repository.claim.ResourceClaimManager;
 
 /** The composition root: everything that one NiFi node's two repositories share, from recovery to shutdown. */
@@ -97,6 +96,7 @@ final class Node implements Closeable {
         shutdown.add(DirectoryLocks.acquire(settings, disk));
         Ballast ballast = new Ballast(disk, settings);
         ballast.dropIfShort();
+        SnapshotWriter snapshots = SnapshotWriter.checked(disk, directory, encoder);
         Recovery.Recovered recovered = new Recovery(settings, disk, host, alerts, clock.millis()).run();
         references = recovered.stored().references();
 
@@ -156,7 +156,6 @@ final class Node implements Closeable {
         swapper = new Swapper(recorder, references, new Claimants(manager, usages, alerts), barrier, state);
         committer = new Committer(settings.durability(), swapper, journal, reads, reclaiming.reserve());
         loader = new QueueLoader(swapper, settings.retainOrphans(), alerts);
-        Snapshots snapshots = new Snapshots(disk, directory, new StandardRepositoryRecordSerdeFactory(host));
         checkpointer = new Checkpointer(journal, snapshots, references.recorded(), segments::describe, barrier, state);
         checkpointer.checkpoint();
 

@@ -73,6 +73,11 @@ class UnknownHostTest {
     }
 
     @Test
+    void aHostThatCannotReadOurSnapshotsIsRefused() throws IOException {
+        assertRefused(AlteredHost.withString("checkpoint", "snapshot"), "does not read snapshots");
+    }
+
+    @Test
     void anotherEncodingOfFlowFilesIsLeftToTheHost() throws Exception {
         assertThat(runOn(AlteredHost.withString("Create or Update", "Store"))).containsExactly(CONTENT);
     }

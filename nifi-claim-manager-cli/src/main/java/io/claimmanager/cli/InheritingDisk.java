@@ -30,7 +30,7 @@ record InheritingDisk(Disk disk) implements ForwardingDisk {
         }
     }
 
-    /** NiFi's classes write snapshots and swap files by path, and they arrive through here. */
+    /** NiFi's classes write a journal and swap files by path, and they arrive through here. */
     @Override
     public void move(Path from, Path to) throws IOException {
         Ownership.inherit(from);

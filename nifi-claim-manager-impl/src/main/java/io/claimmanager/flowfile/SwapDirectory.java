@@ -17,7 +17,7 @@ import org.apache.nifi.controller.repository.claim.ResourceClaimManager;
 import org.apache.nifi.events.EventReporter;
 import org.jspecify.annotations.Nullable;
 
-/** The swap files of a FlowFile repository, read by NiFi's own class. */
+/** The swap files of a FlowFile repository. NiFi's own class reads all that {@link SwapReader} does not. */
 public record SwapDirectory(Disk disk, Path flowFileDirectory, ResourceClaimManager claims) {
 
     public static final String UNCLAIMED = "unclaimed-swap";
@@ -52,7 +52,10 @@ public record SwapDirectory(Disk disk, Path flowFileDirectory, ResourceClaimMana
         if (now == null) {
             throw new NoSuchFileException(file.toString());
         }
-        return reader().peek(now.toString(), null).getFlowFiles();
+        List<FlowFileRecord> flowFiles = SwapReader.read(now, claims);
+        return flowFiles != null
+                ? flowFiles
+                : reader().peek(now.toString(), null).getFlowFiles();
     }
 
     /** Returns the connection that a swap file's name gives, or null. */

@@ -23,7 +23,7 @@ public final class Checkpointer {
     private static final long LONG_JOURNAL_PER_FLOWFILE = 4096;
 
     private final Journal journal;
-    private final Snapshots snapshots;
+    private final SnapshotWriter snapshots;
     private final RecordedState recorded;
     private final Supplier<Unfinished> unfinished;
     private final Barrier barrier;
@@ -34,7 +34,7 @@ public final class Checkpointer {
 
     public Checkpointer(
             Journal journal,
-            Snapshots snapshots,
+            SnapshotWriter snapshots,
             RecordedState recorded,
             Supplier<Unfinished> unfinished,
             Barrier barrier,
@@ -68,7 +68,7 @@ public final class Checkpointer {
         journal.closeRetired();
         snapshots.write(roll.name(), roll.captured());
         published = roll.name();
-        JournalDirectory.of(snapshots.disk(), snapshots.directory()).deleteAllBut(roll.name());
+        snapshots.journals().deleteAllBut(roll.name());
         int flowFiles = roll.captured().flowFiles().size();
         LOG.debug("Checkpointed {} FlowFiles at transaction {}", flowFiles, roll.name());
         return flowFiles;

@@ -12,11 +12,8 @@ import java.util.Map;
 import org.apache.nifi.controller.repository.FlowFileRecord;
 import org.apache.nifi.controller.repository.RepositoryRecordType;
 import org.apache.nifi.controller.repository.SerializedRepositoryRecord;
-import org.apache.nifi.controller.repository.StandardFlowFileRecord;
 import org.apache.nifi.controller.repository.claim.ContentClaim;
 import org.apache.nifi.controller.repository.claim.ResourceClaim;
-import org.apache.nifi.controller.repository.claim.StandardContentClaim;
-import org.apache.nifi.controller.repository.claim.StandardResourceClaimManager;
 import org.jspecify.annotations.Nullable;
 import org.wali.SerDe;
 
@@ -30,34 +27,23 @@ public final class RecordEncoder {
     /** A DELETE record up to its FlowFile id. Our notes ride on it, so it is part of our format. */
     static final byte[] DELETE = start("Delete", "DELETE");
 
-    private static final byte[] CREATE = start("Create or Update", "CREATE");
-    private static final byte[] UPDATE = start("Create or Update", "UPDATE");
+    static final byte[] CREATE = start("Create or Update", "CREATE");
+    static final byte[] UPDATE = start("Create or Update", "UPDATE");
     private static final byte[] SWAP_IN = start("Swap In", "SWAP_IN");
     private static final byte[] SWAP_OUT = start("Swap Out", "SWAP_OUT");
     private static final int LONGEST_NAME = 65_535;
 
     private final SerDe<SerializedRepositoryRecord> serde;
+    private final boolean carriesNotes;
     private final boolean direct;
 
-    /** Throws {@link IllegalStateException} if the host's journal could not carry our notes. */
     public RecordEncoder(SerDe<SerializedRepositoryRecord> serde) throws IOException {
         this.serde = serde;
-        StandardContentClaim claim = new StandardContentClaim(
-                new StandardResourceClaimManager().newResourceClaim("c", "1", "2-3", true, false), 4);
-        claim.setLength(50);
-        StandardFlowFileRecord.Builder sample = new StandardFlowFileRecord.Builder()
-                .id(-6)
-                .entryDate(7)
-                .lineageStart(8, 9)
-                .lastQueued(10, 11)
-                .addAttributes(Map.of("name", "caf\u00e9", "other", ""));
-        FlowFileRecord empty = sample.build();
-        FlowFileRecord full =
-                sample.contentClaim(claim).contentClaimOffset(12).size(13).build();
-        if (!matchesHost(Records.of(RepositoryRecordType.DELETE, empty, null, null))) {
-            throw new IllegalStateException("it writes DELETE records to its journal in a new way");
-        }
-        direct = matchesHost(Records.of(RepositoryRecordType.CREATE, empty, "q", null))
+        FlowFileRecord empty = Samples.withoutContent();
+        FlowFileRecord full = Samples.withContent();
+        carriesNotes = matchesHost(Records.of(RepositoryRecordType.DELETE, empty, null, null));
+        direct = carriesNotes
+                && matchesHost(Records.of(RepositoryRecordType.CREATE, empty, "q", null))
                 && matchesHost(Records.of(RepositoryRecordType.UPDATE, full, "q", null))
                 && matchesHost(Records.of(RepositoryRecordType.SWAP_IN, full, "q", "s"))
                 && matchesHost(Records.of(RepositoryRecordType.SWAP_OUT, full, "q", "s"));
@@ -66,6 +52,15 @@ public final class RecordEncoder {
     /** Says whether the common types bypass the host's serde. */
     public boolean isDirect() {
         return direct;
+    }
+
+    /** Says whether the host's journal can carry our notes. */
+    public boolean carriesNotes() {
+        return carriesNotes;
+    }
+
+    SerDe<SerializedRepositoryRecord> serde() {
+        return serde;
     }
 
     byte[] header() throws IOException {

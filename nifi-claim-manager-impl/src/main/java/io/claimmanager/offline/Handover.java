@@ -5,8 +5,9 @@ import io.claimmanager.disk.Disk;
 import io.claimmanager.flowfile.SwapFile;
 import io.claimmanager.journal.Ballast;
 import io.claimmanager.journal.JournalDirectory;
+import io.claimmanager.journal.RecordEncoder;
 import io.claimmanager.journal.RecordedState;
-import io.claimmanager.journal.Snapshots;
+import io.claimmanager.journal.SnapshotWriter;
 import io.claimmanager.journal.StockGuard;
 import io.claimmanager.layout.Container;
 import io.claimmanager.layout.Containers;
@@ -21,6 +22,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.List;
+import org.apache.nifi.controller.repository.RepositoryRecordSerdeFactory;
 import org.apache.nifi.controller.repository.StandardRepositoryRecordSerdeFactory;
 import org.apache.nifi.controller.repository.claim.ResourceClaimManager;
 import org.apache.nifi.controller.repository.claim.StandardResourceClaimManager;
@@ -142,15 +144,16 @@ public final class Handover {
 
     private void convertBatch() throws IOException {
         progress.begin("Recovering");
+        RepositoryRecordSerdeFactory serdes = new StandardRepositoryRecordSerdeFactory(claims);
+        SnapshotWriter snapshots =
+                SnapshotWriter.checked(disk, settings.flowFileDirectory(), new RecordEncoder(serdes.createSerDe(null)));
         Recovery.Recovered recovered = new Recovery(settings, disk, claims, alerts, clock.millis()).run();
         HoledSegments holed = new HoledSegments(containers, recovered.stored().references(), claims, progress);
         holed.copy(HoledSegments.list(containers), headroom(recovered.stored()));
         RecordedState.Copy state = holed.repoint();
 
         progress.begin("Writing a checkpoint");
-        Snapshots snapshots =
-                new Snapshots(disk, settings.flowFileDirectory(), new StandardRepositoryRecordSerdeFactory(claims));
-        new StockCheckpoint(snapshots).write(recovered.lastTransaction() + 1, state);
+        new StockCheckpoint(snapshots, serdes).write(recovered.lastTransaction() + 1, state);
         holed.delete();
     }
 

@@ -5,6 +5,7 @@ import io.claimmanager.disk.Disk;
 import io.claimmanager.flowfile.SwapDirectory;
 import io.claimmanager.journal.Ballast;
 import io.claimmanager.journal.JournalDirectory;
+import io.claimmanager.journal.SnapshotWriter;
 import io.claimmanager.journal.Snapshots;
 import io.claimmanager.journal.StockGuard;
 import io.claimmanager.layout.Container;
@@ -60,7 +61,8 @@ public record Leftovers(Settings settings, Disk disk) {
 
     private List<Path> bookkeeping() {
         Path flowFiles = settings.flowFileDirectory();
-        List<Path> files = new ArrayList<>(List.of(Ballast.file(flowFiles), flowFiles.resolve(Snapshots.STAGING)));
+        List<Path> files = new ArrayList<>(List.of(
+                Ballast.file(flowFiles), flowFiles.resolve(Snapshots.STAGING), SnapshotWriter.unfinished(flowFiles)));
         for (Container container : new Containers(settings, disk).all()) {
             files.add(container.idFile());
             files.add(container.root().resolve(DirectoryLocks.FILE_NAME));

@@ -3,26 +3,28 @@ package io.claimmanager.offline;
 import io.claimmanager.disk.Disk;
 import io.claimmanager.journal.JournalDirectory;
 import io.claimmanager.journal.RecordedState;
+import io.claimmanager.journal.SnapshotWriter;
 import io.claimmanager.journal.Snapshots;
 import java.io.IOException;
 import java.nio.file.Path;
+import org.apache.nifi.controller.repository.RepositoryRecordSerdeFactory;
 import org.apache.nifi.controller.repository.SerializedRepositoryRecord;
 import org.apache.nifi.wali.LengthDelimitedJournal;
 
 /** Leaves a FlowFile repository as NiFi's own checkpoint does: a snapshot, and an empty journal named after it. */
-record StockCheckpoint(Snapshots snapshots) {
+record StockCheckpoint(SnapshotWriter snapshots, RepositoryRecordSerdeFactory serdes) {
     /** Publishing the snapshot is the one step that counts. Until then, the new journal adds nothing to the old. */
     void write(long transaction, RecordedState.Copy state) throws IOException {
-        Disk disk = snapshots.disk();
-        JournalDirectory journals = JournalDirectory.of(disk, snapshots.directory());
+        JournalDirectory journals = snapshots.journals();
+        Disk disk = journals.disk();
         long name = transaction + 1;
 
-        Path staging = snapshots.directory().resolve(Snapshots.STAGING);
+        Path staging = journals.path().resolveSibling(Snapshots.STAGING);
         Path staged = staging.resolve("journal");
         disk.createDirectory(staging);
         disk.delete(staged);
         try (LengthDelimitedJournal<SerializedRepositoryRecord> journal =
-                new LengthDelimitedJournal<>(staged.toFile(), snapshots.serdes(), null, name)) {
+                new LengthDelimitedJournal<>(staged.toFile(), serdes, null, name)) {
             journal.writeHeader();
         }
         disk.publish(staged, journals.journal(name));

@@ -6,6 +6,7 @@ import io.claimmanager.flowfile.InternedClaims;
 import io.claimmanager.flowfile.References;
 import io.claimmanager.flowfile.SwapDirectory;
 import io.claimmanager.journal.JournalDirectory;
+import io.claimmanager.journal.RecordDecoder;
 import io.claimmanager.journal.RecordedState;
 import io.claimmanager.journal.Snapshots;
 import io.claimmanager.layout.Containers;
@@ -21,6 +22,7 @@ import org.apache.nifi.controller.repository.SerializedRepositoryRecord;
 import org.apache.nifi.controller.repository.StandardRepositoryRecordSerdeFactory;
 import org.apache.nifi.controller.repository.claim.ResourceClaim;
 import org.apache.nifi.controller.repository.claim.ResourceClaimManager;
+import org.apache.nifi.repository.schema.FieldCache;
 import org.apache.nifi.wali.LengthDelimitedJournal;
 import org.apache.nifi.wali.SnapshotRecovery;
 import org.jspecify.annotations.Nullable;
@@ -44,8 +46,9 @@ public record StoredNode(
     public static StoredNode read(Settings settings, Disk disk, ResourceClaimManager manager) throws IOException {
         Map<ResourceClaim, ResourceClaim> seen = new HashMap<>();
         InternedClaims claims = new InternedClaims(manager, claim -> seen.computeIfAbsent(claim, first -> first));
-        RepositoryRecordSerdeFactory serdes = new StandardRepositoryRecordSerdeFactory(
-                claims, new CaffeineFieldCache(settings.fieldCacheCharacters()));
+        FieldCache texts = new CaffeineFieldCache(settings.fieldCacheCharacters());
+        RepositoryRecordSerdeFactory serdes = RecordDecoder.factory(claims, texts);
+        RepositoryRecordSerdeFactory hosts = new StandardRepositoryRecordSerdeFactory(claims, texts);
         JournalDirectory journals = JournalDirectory.of(disk, settings.flowFileDirectory());
 
         SnapshotRecovery<SerializedRepositoryRecord> snapshot =
@@ -60,7 +63,7 @@ public record StoredNode(
         boolean ours = names.contains(first) && !names.contains(first + 1);
         long last = first;
         for (long name : ours ? List.<Long>of() : names) {
-            last = Math.max(Math.max(last, name), replayAsStock(journals, name, serdes, records, swapLocations));
+            last = Math.max(Math.max(last, name), replayAsStock(journals, name, hosts, records, swapLocations));
         }
         RecordedState recorded = new RecordedState();
         records.values().forEach(recorded::store);

@@ -219,7 +219,7 @@ class HandoverTest {
             rig.disk().setCapacity(rig.disk().allocatedBytes(rig.home()) + (7 << 19));
             Fault checkpoints = rig.disk()
                     .on(Operation.MOVE)
-                    .where(file -> file.endsWith("checkpoint"))
+                    .where(file -> file.endsWith("checkpoint.new"))
                     .watch();
 
             new Handover(Settings.forHome(builder.properties(), rig.home()), rig.disk(), rig.clock(), Progress.NONE)
