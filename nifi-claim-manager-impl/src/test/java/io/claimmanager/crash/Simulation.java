@@ -31,9 +31,10 @@ import org.apache.nifi.controller.repository.FlowFileRecord;
 import org.apache.nifi.processor.exception.MissingFlowFileException;
 
 /**
- * The life of one machine. A node runs a random flow until the disk stops at a random call, perhaps after a {@link Mishap}; the stop turns out to be a
- * power cut or a kill; the next start may be cut short too; and what finally starts is compared with the {@link Model}.
- * After a few such rounds the queues are drained, and nothing may be left.
+ * The life of one machine. A node runs a random flow until the disk stops at a random call or in an {@link Ambush},
+ * perhaps after a {@link Mishap}; the stop turns out to be a power cut or a kill; the next start may be cut short too;
+ * and what finally starts is compared with the {@link Model}. After a few such rounds the queues are drained, and
+ * nothing may be left.
  */
 final class Simulation {
 
@@ -52,6 +53,7 @@ final class Simulation {
     private final TestNode.Builder builder;
     private TestNode node;
     private Mishap mishap;
+    private boolean ambushed;
     private Crash worst = Crash.KILL;
     private long changesOfAStart = 30;
 
@@ -155,14 +157,17 @@ final class Simulation {
         boolean stopsCleanly = random.nextInt(8) == 0;
         int steps = stopsCleanly ? random.nextInt(1, 60) : MOST_STEPS;
         if (!stopsCleanly) {
-            disk.stopAfter(random.nextInt(random.nextBoolean() ? 60 : 400));
+            disk.stopAfter(random.nextInt(random.nextBoolean() ? 80 : 600));
         }
+        Ambush ambush = new Ambush(disk, random.split());
         List<Thread> threads = new ArrayList<>();
         for (int i = 0; i < scenario.threads(); i++) {
             Worker worker = new Worker(this, node, random.split());
             threads.add(Thread.ofPlatform().daemon().start(() -> run(worker, steps)));
         }
         threads.forEach(Simulation::await);
+        ambush.close();
+        ambushed = ambush.hasStruck();
         if (stopsCleanly && violation.get() == null) {
             disk.stopAfter(random.nextInt(30));
             attempt(node::close);
@@ -191,10 +196,16 @@ final class Simulation {
             disk.restartAfterKill();
             tally.add("kills", 1);
         } else {
-            disk.restartAfterPowerCut();
+            if (ambushed && random.nextInt(4) > 0) {
+                Ambush.cutBehindTheJournal(disk);
+            } else {
+                disk.restartAfterPowerCut();
+            }
             worst = Crash.POWER_CUT;
             tally.add(Tally.POWER_CUTS, 1);
         }
+        tally.add("ambushes", ambushed ? 1 : 0);
+        ambushed = false;
         requireGuardWhileThereAreHoles();
         rig.clock().advance(Duration.ofMillis(random.nextInt(1000, 5000)));
     }

@@ -2,6 +2,8 @@ package io.claimmanager.crash;
 
 import static io.claimmanager.crash.Scenario.QUEUES;
 import static io.claimmanager.crash.Scenario.pick;
+import static org.apache.nifi.processor.FlowFileFilter.FlowFileFilterResult.ACCEPT_AND_TERMINATE;
+import static org.apache.nifi.processor.FlowFileFilter.FlowFileFilterResult.REJECT_AND_CONTINUE;
 
 import io.claimmanager.crash.Contents.Event;
 import io.claimmanager.crash.Model.Commit;
@@ -12,6 +14,7 @@ import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.random.RandomGenerator;
@@ -57,13 +60,16 @@ final class Transaction {
     private final ProcessSession session;
     private final Touches touches;
     private final List<BooleanSupplier> bringsDataIn = new ArrayList<>();
+    private Item wanted;
     private BooleanSupplier lastTakenIsUnread;
 
-    Transaction(TestNode node, Contents contents, Touches touches, RandomGenerator random) {
+    /** It takes the wanted FlowFile first, wherever that is in its queue. With none, it picks a queue. */
+    Transaction(TestNode node, Contents contents, Touches touches, RandomGenerator random, Item wanted) {
         this.touches = touches;
         this.contents = contents;
         this.random = random;
-        this.input = pick(random, QUEUES);
+        this.wanted = wanted;
+        this.input = wanted == null ? pick(random, QUEUES) : wanted.queue();
         this.session = node.session(input);
     }
 
@@ -125,8 +131,26 @@ final class Transaction {
         session.rollback();
     }
 
+    /** Returns the FlowFiles that its commit queued. */
+    List<Item> leaves() {
+        return commit.leaves.stream()
+                .sorted(Comparator.comparing(Item::version).thenComparing(Item::queue))
+                .toList();
+    }
+
+    private FlowFile next() {
+        if (wanted == null) {
+            return session.get();
+        }
+        long version = wanted.version();
+        wanted = null;
+        List<FlowFile> found = session.get(
+                flowFile -> Contents.version(flowFile) == version ? ACCEPT_AND_TERMINATE : REJECT_AND_CONTINUE);
+        return found.isEmpty() ? session.get() : found.getFirst();
+    }
+
     private FlowFile take() {
-        FlowFile flowFile = session.get();
+        FlowFile flowFile = next();
         if (flowFile != null) {
             Steps.letAge(flowFile);
             lastTakenIsUnread = touches.touch(flowFile);

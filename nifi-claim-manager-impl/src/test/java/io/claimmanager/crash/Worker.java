@@ -20,6 +20,7 @@ final class Worker {
 
     private static final int MOST_SESSIONS = 3;
     private static final List<Integer> PAUSES_IN_MILLIS = List.of(5, 100, 400, 1500, 1500, 6000, 6000, 25_000);
+    private static final Duration LONGER_THAN_ANY_GRACE = Duration.ofSeconds(6);
 
     private final List<Transaction> open = new ArrayList<>();
     private final Touches touches = new Touches();
@@ -28,6 +29,7 @@ final class Worker {
     private final Model model;
     private final TestNode node;
     private final RandomGenerator random;
+    private List<Item> newest = List.of();
 
     Worker(Simulation simulation, TestNode node, RandomGenerator random) {
         this.simulation = simulation;
@@ -61,9 +63,11 @@ final class Worker {
         open.forEach(Transaction::rollBack);
     }
 
-    private void useSession() {
+    private void useSession() throws IOException {
         if (open.isEmpty() || (open.size() < MOST_SESSIONS && random.nextInt(4) == 0)) {
-            open.add(new Transaction(node, simulation.contents, touches, random));
+            // Following the last commit makes content that dies before any barrier has covered it.
+            Item next = newest.isEmpty() || random.nextBoolean() ? null : pick(random, newest);
+            open.add(new Transaction(node, simulation.contents, touches, random, next));
         }
         Transaction transaction = pick(random, open);
         try {
@@ -78,9 +82,26 @@ final class Worker {
             open.remove(transaction);
             transaction.commit(model, simulation.scenario);
             simulation.tally.add("commits", 1);
+            newest = transaction.leaves();
+            reclaimAheadOfTheBarrier();
         } else if (roll < 13) {
             open.remove(transaction);
             transaction.rollBack();
+        }
+    }
+
+    /** A reclaimer wakes as soon as it has work. And the barrier's thread may be held up while the others go on. */
+    private void reclaimAheadOfTheBarrier() throws IOException {
+        int roll = random.nextInt(16);
+        if (roll < 2) {
+            for (int i = 0; i < 3; i++) { // to seal a segment, to notice its dead ranges, and to punch them
+                rig.clock().advance(LONGER_THAN_ANY_GRACE);
+                for (String step : List.of("Sealer", "Sweeper", "Reclaimer", "Trimmer")) {
+                    rig.scheduler().run(step);
+                }
+            }
+        } else if (roll < 10) {
+            rig.scheduler().run("Reclaimer");
         }
     }
 
@@ -88,6 +109,7 @@ final class Worker {
         Duration pause = Duration.ofMillis(pick(random, PAUSES_IN_MILLIS));
         Call pass = () -> {
             rig.clock().advance(pause);
+            rig.scheduler().shuffle(random);
             rig.scheduler().elapse(pause);
         };
         // With several threads, another may have taken the barrier's step and not finished it.

@@ -19,6 +19,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
  * A disk that keeps only what it was made to promise. Its files are real ones under {@link #root()}, so NiFi's own
@@ -92,6 +93,11 @@ public final class HostileDisk implements Disk, AutoCloseable {
     /** Returns the path of each open file, once for each time it is open. */
     public synchronized List<Path> openFiles() {
         return handles.stream().map(handle -> handle.path).toList();
+    }
+
+    /** Says whether one of these files is open, with changes that a power cut could take. */
+    public synchronized boolean hasUnsyncedBytes(Predicate<Path> files) {
+        return handles.stream().anyMatch(handle -> files.test(handle.path) && !handle.inode.pages.isClean());
     }
 
     public synchronized void setCapacity(long bytes) throws IOException {

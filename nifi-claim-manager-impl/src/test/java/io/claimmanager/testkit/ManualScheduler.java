@@ -3,9 +3,13 @@ package io.claimmanager.testkit;
 import io.claimmanager.task.Scheduler;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
+import java.util.random.RandomGenerator;
 
 /**
  * Keeps background steps until a test runs them, on the test's thread. A step's exception reaches the test. No step
@@ -32,6 +36,12 @@ public final class ManualScheduler implements Scheduler {
     /** Returns the names of the steps that have not been stopped. */
     public List<String> names() {
         return entries.stream().map(entry -> entry.name).toList();
+    }
+
+    /** Changes the order in which steps run, which is at first that in which they were scheduled. */
+    public void shuffle(RandomGenerator random) {
+        Map<Entry, Long> places = new HashMap<>();
+        entries.sort(Comparator.comparing(entry -> places.computeIfAbsent(entry, first -> random.nextLong())));
     }
 
     /** Runs once each step whose name contains the text, due or not, and returns how much they did. */
