@@ -73,8 +73,8 @@ public final class LargeSuite extends Suite {
         }
         table.print("MB a second for " + count + " FlowFiles of " + megabytes + " MB on one thread. The disk's rate is"
                 + " for as many plain files, each synced, just before or just after the ingest, whichever is faster."
-                + " Shipped stock waits for no sync, and nor"
-                + " does our rewrite, so those figures can be the page cache's." + method(rounds));
+                + " Free memory is touched before each file. Shipped stock waits for no sync, and our rewrite only"
+                + " when it is 32 MB ahead of the disk." + method(rounds));
     }
 
     private void reportLatency(Results results) {

@@ -43,35 +43,46 @@ final class LargeTrials {
         public Map<String, Double> run(TestNode.Builder settings) throws IOException {
             try (TestNode node = settings.start()) {
                 Path plain = Files.createDirectory(node.contentDirectory().resolveSibling("plain"));
-                Action plainFile = () -> writeAndSync(Files.createTempFile(plain, "", ""));
-                double diskBefore = rate(plainFile);
+                Action plainFile = () -> write(Files.createTempFile(plain, "", ""), megabytes, true);
+                double diskBefore = rate(plain, plainFile);
                 Driver driver = new Driver(node);
                 List<FlowFileRecord> flowFiles = new ArrayList<>();
-                double ingested = rate(() -> flowFiles.addAll(driver.ingest(1, (long) megabytes * MB)));
-                double disk = Math.max(diskBefore, rate(plainFile));
-                double rewritten = rate(() -> flowFiles.addAll(driver.rewrite(List.of(flowFiles.removeFirst()))));
+                double ingested = rate(plain, () -> flowFiles.addAll(driver.ingest(1, (long) megabytes * MB)));
+                double disk = Math.max(diskBefore, rate(plain, plainFile));
+                double rewritten =
+                        rate(plain, () -> flowFiles.addAll(driver.rewrite(List.of(flowFiles.removeFirst()))));
                 driver.drop(flowFiles, 1);
                 return Map.of(DISK, disk, INGESTED, ingested, REWRITTEN, rewritten);
             }
         }
 
-        private double rate(Action oneFile) {
+        private double rate(Path scratch, Action oneFile) throws IOException {
             Machine.flushDisks();
             double seconds = 0;
             for (int i = 0; i < count; i++) {
+                touchMemory(scratch);
                 seconds += Stopwatch.secondsFor(oneFile);
             }
             return (double) count * megabytes / seconds;
         }
 
-        private void writeAndSync(Path file) throws IOException {
+        /** A virtual machine can take several times longer over memory that it has not used lately. */
+        private void touchMemory(Path scratch) throws IOException {
+            Path file = Files.createTempFile(scratch, "", "");
+            write(file, 2 * megabytes, false);
+            Files.delete(file);
+        }
+
+        private static void write(Path file, int megabytes, boolean sync) throws IOException {
             try (FileChannel out = FileChannel.open(file, WRITE)) {
                 for (int i = 0; i < megabytes; i++) {
                     for (ByteBuffer block = BLOCK.duplicate(); block.hasRemaining(); ) {
                         out.write(block);
                     }
                 }
-                out.force(false);
+                if (sync) {
+                    out.force(false);
+                }
             }
         }
     }
