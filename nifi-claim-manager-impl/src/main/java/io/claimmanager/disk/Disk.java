@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  * The one door to the file system. No call reacts to an interrupt.
  *
  * <p>Bytes survive a power cut only after {@link DiskFile#sync()}, and a name that was made, moved or removed only
- * after {@link #syncDirectory(Path)}. NiFi's own classes read snapshots, journals and swap files, and write staged
- * snapshots and swap files, by path; what they write is synced through this door before anything relies on it.
+ * after {@link #syncDirectory(Path)}. NiFi's own classes read snapshots, journals and swap files, and write swap
+ * files, by path; what they write is synced through this door before anything relies on it.
  */
 public interface Disk {
 

@@ -146,6 +146,7 @@ public final class Journal implements SyncedLog, Closeable {
         if (file.name() > state.durable()) {
             retired.forEach(earlier -> syncs.add(earlier::sync));
         }
+        file.padBeforeBarrier();
         syncs.add(file::sync);
         return new Unsynced(last, watermark, syncs);
     }

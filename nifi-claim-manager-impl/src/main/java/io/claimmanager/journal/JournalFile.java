@@ -11,11 +11,21 @@ import java.nio.file.Path;
 /** One journal that is open for appending. Appends are serialised by {@link Journal}; a sync may run beside them. */
 final class JournalFile implements Closeable {
 
+    private static final int LEAST_PADDING = 2 * Disk.BLOCK;
+    private static final int MOST_PADDING = 128 * 1024;
+
+    /** A barrier that syncs more than this would gain less than writing the bytes twice costs. */
+    private static final int SMALL_BARRIER = 16 * 1024;
+
+    private static final ByteBuffer ZEROS = ByteBuffer.allocateDirect(MOST_PADDING);
+
     private final long name;
     private final Path path;
     private final DiskFile file;
     private final SyncState state;
     private volatile long length;
+    private long lengthAtBarrier;
+    private long paddedTo;
 
     private JournalFile(long name, Path path, DiskFile file, SyncState state) {
         this.name = name;
@@ -36,6 +46,7 @@ final class JournalFile implements Closeable {
             for (ByteBuffer part : start) {
                 journal.append(part);
             }
+            journal.lengthAtBarrier = journal.length;
             journal.sync();
             disk.move(partial, path);
             journal.syncName(journals);
@@ -62,6 +73,7 @@ final class JournalFile implements Closeable {
             file.write(frame, length);
         } catch (IOException | RuntimeException | Error e) {
             try {
+                paddedTo = 0;
                 file.truncate(length);
             } catch (IOException stuck) {
                 throw state.fail("Removing an unfinished transaction from " + path, stuck);
@@ -69,6 +81,24 @@ final class JournalFile implements Closeable {
             throw e;
         }
         length = end;
+    }
+
+    /**
+     * Writes zeros ahead while barriers are small, so that most of them change no length and sync only data. To NiFi
+     * and to recovery alike, zeros end a journal. It is serialised with the appends.
+     */
+    void padBeforeBarrier() {
+        long appended = length - lengthAtBarrier;
+        lengthAtBarrier = length;
+        if (appended > 0 && appended <= SMALL_BARRIER && paddedTo < length) {
+            int padding = Math.clamp(length, LEAST_PADDING, MOST_PADDING);
+            try {
+                file.write(ZEROS.slice(0, padding), length);
+                paddedTo = length + padding;
+            } catch (IOException perhapsFull) {
+                // appends need no padding, and the sync will tell if the disk is failing
+            }
+        }
     }
 
     void sync() throws IOException {

@@ -5,13 +5,14 @@ import io.claimmanager.disk.DiskFile;
 import io.claimmanager.journal.JournalDirectory;
 import io.claimmanager.layout.DatedDirectories;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Objects;
 
 /** Cuts the journals back to their whole part, and keeps what it cuts. */
 record JournalRepair(JournalDirectory journals, DatedDirectories aside, long nowMillis) {
 
-    /** Returns the bytes cut. When it returns, the part that is left is durable. */
+    /** Returns the bytes cut, apart from zeros alone. When it returns, the part that is left is durable. */
     long cutTo(JournalEnd end) throws IOException {
         Disk disk = journals.disk();
         long cut = 0;
@@ -20,7 +21,7 @@ record JournalRepair(JournalDirectory journals, DatedDirectories aside, long now
             long size = Objects.requireNonNull(disk.status(journal)).size();
             long keep = end.kept().within(name, size);
             long trusted = end.trusted().within(name, size);
-            if (size > keep) {
+            if (!isPadding(journal, keep)) {
                 disk.copyEnd(journal, keep, aside.create(nowMillis).resolve(name + ".journal.from-" + keep));
                 cut += size - keep;
             }
@@ -36,5 +37,18 @@ record JournalRepair(JournalDirectory journals, DatedDirectories aside, long now
             }
         }
         return cut;
+    }
+
+    private boolean isPadding(Path journal, long from) throws IOException {
+        ByteBuffer zeros = ByteBuffer.allocate(64 * 1024);
+        ByteBuffer bytes = ByteBuffer.allocate(zeros.capacity());
+        try (DiskFile file = journals.disk().open(journal, Disk.Access.READ)) {
+            for (long at = from; file.read(bytes.clear(), at) > 0; at += bytes.limit()) {
+                if (!bytes.flip().equals(zeros.slice(0, bytes.limit()))) {
+                    return false;
+                }
+            }
+            return true;
+        }
     }
 }

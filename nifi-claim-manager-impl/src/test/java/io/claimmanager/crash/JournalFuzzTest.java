@@ -143,7 +143,9 @@ class JournalFuzzTest {
         TestNode.Builder settings = rig.node().archive(false);
         List<State> states = commitAndKill(rig, settings.start());
         Path journal = Census.journal(rig.home());
-        byte[] sound = Files.readAllBytes(journal);
+        byte[] frames = Journals.frames(journal);
+        // Little of the padding, so that nearly all damage falls on frames.
+        byte[] sound = Arrays.copyOf(frames, frames.length + (random.nextBoolean() ? 0 : NOTES_REACH));
         byte[] damaged = mutation.apply(sound, random);
         int firstDamaged = Arrays.equals(sound, damaged) ? sound.length : Arrays.mismatch(sound, damaged);
         State lastWhole = states.reversed().stream()
@@ -174,7 +176,7 @@ class JournalFuzzTest {
         List<State> states = new ArrayList<>(List.of(new State(0, List.of())));
         for (Runnable commit : commits) {
             commit.run();
-            states.add(new State(Files.size(Census.journal(rig.home())), describe(node)));
+            states.add(new State(Journals.frames(Census.journal(rig.home())).length, describe(node)));
         }
         rig.kill(node);
         return states;

@@ -64,7 +64,7 @@ class RecoveryTest extends OnARig {
     @Test
     void whatIsUndoneIsKeptAsideAndLogged() throws IOException {
         rewriteThreeTimesAndDamageTheSecond(Damage.ZEROED);
-        byte[] journal = Files.readAllBytes(Census.journal(rig.home()));
+        byte[] journal = Journals.frames(Census.journal(rig.home()));
 
         start();
 
@@ -77,7 +77,7 @@ class RecoveryTest extends OnARig {
                 .contains(aside.toString(), " 2 ");
         cutAndStart();
         assertThat(Census.files(aside))
-                .anySatisfy(file -> assertThat(Files.readAllBytes(file)).endsWith(end));
+                .anySatisfy(file -> assertThat(Files.readAllBytes(file)).containsSequence(end));
     }
 
     @Test
