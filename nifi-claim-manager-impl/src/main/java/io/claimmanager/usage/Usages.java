@@ -28,6 +28,7 @@ public final class Usages {
     private final Map<String, Set<Usage>> changed = new ConcurrentHashMap<>();
     private final Map<Usage, Long> released = new ConcurrentHashMap<>();
     private final Map<String, AtomicLong> releasedBytes = new ConcurrentHashMap<>();
+    private final AtomicLong releasedSinceTrigger = new AtomicLong();
 
     public Usages(ClaimManager manager, DestructionRule rule, Runnable barrierTrigger) {
         this.manager = manager;
@@ -61,7 +62,8 @@ public final class Usages {
             }
         } else if (release(usage)) {
             manager.markDestructableLater(usage.claim());
-            if (releasedBytes(usage.claim().getContainer()) >= WORTH_A_BARRIER) {
+            if (releasedSinceTrigger.get() >= WORTH_A_BARRIER) {
+                releasedSinceTrigger.set(0);
                 barrierTrigger.run();
             }
         }
@@ -124,6 +126,7 @@ public final class Usages {
         long bytes = usage.bytesOnDisk();
         if (released.putIfAbsent(usage, bytes) == null) {
             releasedIn(usage.claim().getContainer()).addAndGet(bytes);
+            releasedSinceTrigger.addAndGet(bytes);
         }
         return true;
     }

@@ -73,6 +73,20 @@ class ReclaimerTest extends NodeCase {
     }
 
     @Test
+    void muchDeadContentBringsTheBarrierForwardAndLittleDoesNot() throws IOException {
+        start(rig.node().archive(false).segmentSize("1 MB"));
+        Address small = ingestAndDrop(Payloads.of(MB));
+        rig.scheduler().runNudged();
+        rig.scheduler().run("Reclaimer");
+        assertThat(node.file(small)).exists();
+
+        Address large = ingestAndDrop(Payloads.of(32 * MB));
+        rig.scheduler().runNudged();
+        rig.scheduler().run("Reclaimer");
+        assertThat(node.file(large)).doesNotExist();
+    }
+
+    @Test
     void nothingIsDeletedBeforeABarrierHasCoveredTheDrop() throws IOException {
         start(rig.node().archive(false).segmentSize("1 KB"));
         Address address = ingest("a", Payloads.of(KB));
