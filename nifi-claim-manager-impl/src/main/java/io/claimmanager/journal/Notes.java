@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Notes(long watermark, @Nullable Opening opening, List<ContentCheck> checks) {
 
-    static final int FORMAT_VERSION = 1;
+    static final int FORMAT_VERSION = 2;
 
     /**
      * What a journal says first. With it, the checks list every unfinished segment.

@@ -29,6 +29,7 @@ final class CompactCopy {
     private static final long HIGHEST_NUMBER = 999_999_999_999_999_999L;
 
     private final SegmentAddress address;
+    private final Ranges live;
     private final List<Range> ranges;
 
     /** Where each range starts in the copy, and then the copy's length. */
@@ -38,6 +39,7 @@ final class CompactCopy {
         // Random, since provenance may name the copy that an earlier, interrupted run made of other ranges.
         long number = ThreadLocalRandom.current().nextLong(LOWEST_NUMBER, HIGHEST_NUMBER);
         address = new SegmentAddress(original.container(), original.section(), original.millis(), number);
+        this.live = live;
         ranges = live.list();
         starts = new long[ranges.size() + 1];
         for (int i = 0; i < ranges.size(); i++) {
@@ -71,6 +73,9 @@ final class CompactCopy {
         StandardFlowFileRecord.Builder moved = new StandardFlowFileRecord.Builder().fromFlowFile(flowFile);
         if (flowFile.getSize() == 0) {
             return moved.contentClaim(null).contentClaimOffset(0).build();
+        }
+        if (!live.contains(Range.of(flowFile))) {
+            return flowFile; // its bytes are holes, so it stays with the original and fails as missing content
         }
         ContentClaim old = flowFile.getContentClaim();
         ResourceClaim file = old.getResourceClaim();

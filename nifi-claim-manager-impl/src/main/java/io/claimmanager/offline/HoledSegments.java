@@ -87,7 +87,10 @@ final class HoledSegments {
             Container container = containers.get(segment.container());
             Disk disk = container.disk();
             Path original = container.locate(segment);
-            CompactCopy copy = new CompactCopy(segment, live.getOrDefault(segment.claim(claims), Ranges.NONE));
+            CompactCopy copy = new CompactCopy(
+                    segment,
+                    live.getOrDefault(segment.claim(claims), Ranges.NONE)
+                            .within(new HoleMarkers(container).kept(segment)));
             if (original != null && copy.length() > 0) {
                 long needed = Disk.blocks(copy.length()) + headroom;
                 long usable = disk.volume(container.root()).usable();

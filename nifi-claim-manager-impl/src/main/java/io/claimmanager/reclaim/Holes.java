@@ -5,10 +5,12 @@ import io.claimmanager.journal.StockGuard;
 import io.claimmanager.layout.Container;
 import io.claimmanager.layout.HoleMarkers;
 import io.claimmanager.sync.SegmentAddress;
+import io.claimmanager.usage.Ranges;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Keeps the order that makes holes safe: guard, then marker, then hole; and back as file, then marker, then guard. */
@@ -32,24 +34,20 @@ public final class Holes {
         for (Container container : containers) {
             List<SegmentAddress> found = new HoleMarkers(container).list();
             if (!found.isEmpty()) {
-                mark(container, found); // after a kill, neither may be durable yet
+                raiseGuard(); // after a kill, neither it nor the markers may be durable yet
+                new HoleMarkers(container).add(found);
+                marked.addAll(found);
             }
         }
         lowerIfNone();
         return Set.copyOf(marked);
     }
 
-    /** Returns when the segments may get holes. */
-    synchronized void mark(Container container, Collection<SegmentAddress> segments) throws IOException {
-        if (marked.containsAll(segments)) {
-            return;
-        }
-        if (!guarded) {
-            guard.raise();
-            guarded = true;
-        }
-        new HoleMarkers(container).add(segments);
-        marked.addAll(segments);
+    /** Returns when the segments may get holes outside these ranges. */
+    synchronized void mark(Container container, Map<SegmentAddress, Ranges> kept) throws IOException {
+        raiseGuard();
+        new HoleMarkers(container).add(kept);
+        marked.addAll(kept.keySet());
     }
 
     /** Called when a segment that was narrowed has been deleted. */
@@ -57,6 +55,14 @@ public final class Holes {
         new HoleMarkers(container).remove(segment);
         marked.remove(segment);
         lowerIfNone();
+    }
+
+    @GuardedBy("this")
+    private void raiseGuard() throws IOException {
+        if (!guarded) {
+            guard.raise();
+            guarded = true;
+        }
     }
 
     @GuardedBy("this")

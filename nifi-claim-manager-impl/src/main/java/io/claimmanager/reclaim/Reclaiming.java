@@ -5,18 +5,20 @@ import io.claimmanager.disk.Disk;
 import io.claimmanager.layout.Container;
 import io.claimmanager.layout.Containers;
 import io.claimmanager.layout.DatedDirectories;
+import io.claimmanager.layout.HoleMarkers;
 import io.claimmanager.status.NodeStatus.ContainerStatus;
 import io.claimmanager.sync.Barrier;
+import io.claimmanager.sync.SegmentAddress;
 import io.claimmanager.task.Tasks;
 import io.claimmanager.task.Trigger;
 import io.claimmanager.usage.LiveRanges;
+import io.claimmanager.usage.Ranges;
 import io.claimmanager.usage.Usage;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.nifi.controller.repository.claim.ContentClaim;
 import org.apache.nifi.controller.repository.claim.ResourceClaim;
@@ -67,12 +69,16 @@ public final class Reclaiming {
 
     /** Restricts each segment that has holes to its live ranges. Call it before anything is read. */
     public void loadHoles() throws IOException {
-        Set<ResourceClaim> holed = holes.load(containers.all()).stream()
-                .map(segment -> segment.claim(context.manager()))
-                .collect(Collectors.toSet());
-        liveRanges
-                .atLeast(holed)
-                .forEach((segment, live) -> context.usages().register(segment).inheritHoles(live));
+        Map<ResourceClaim, SegmentAddress> holed = holes.load(containers.all()).stream()
+                .collect(Collectors.toMap(segment -> segment.claim(context.manager()), segment -> segment));
+        Map<ResourceClaim, Ranges> live = liveRanges.atLeast(holed.keySet());
+        for (Map.Entry<ResourceClaim, SegmentAddress> segment : holed.entrySet()) {
+            HoleMarkers markers =
+                    new HoleMarkers(containers.get(segment.getValue().container()));
+            context.usages()
+                    .register(segment.getKey())
+                    .inheritHoles(live.getOrDefault(segment.getKey(), Ranges.NONE), markers.kept(segment.getValue()));
+        }
     }
 
     public void schedule(Tasks tasks, Barrier barrier) {

@@ -1,5 +1,7 @@
 package io.claimmanager.reclaim;
 
+import static java.util.Objects.requireNonNull;
+
 import io.claimmanager.disk.Disk;
 import io.claimmanager.sync.Barrier;
 import io.claimmanager.sync.SegmentAddress;
@@ -80,9 +82,9 @@ final class Trimmer {
             }
             if (!narrowed.isEmpty()) {
                 barrier.settle();
-                holes.mark(
-                        depot.container(),
-                        narrowed.stream().map(Narrowed::address).toList());
+                Map<SegmentAddress, Ranges> kept = new LinkedHashMap<>();
+                narrowed.forEach(segment -> kept.put(segment.address, requireNonNull(segment.usage.kept())));
+                holes.mark(depot.container(), kept);
             }
         } catch (IOException | RuntimeException e) {
             candidates.values().forEach(candidate -> retry(candidate.usage));

@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.List;
 import org.apache.nifi.controller.repository.FlowFileRecord;
 import org.apache.nifi.controller.repository.claim.ContentClaim;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An immutable set of byte ranges of one segment. Gaps shorter than a block are closed: they can never become holes,
@@ -92,6 +93,23 @@ public final class Ranges {
         return reach(range.from) >= range.to;
     }
 
+    /** Returns the parts of these ranges that lie within a limit. Null is no limit. */
+    public Ranges within(@Nullable Ranges limit) {
+        if (limit == null) {
+            return this;
+        }
+        Builder common = new Builder();
+        for (int i = 0, j = 0; i < bounds.length && j < limit.bounds.length; ) {
+            common.add(new Range(Math.max(bounds[i], limit.bounds[j]), Math.min(bounds[i + 1], limit.bounds[j + 1])));
+            if (bounds[i + 1] < limit.bounds[j + 1]) {
+                i += 2;
+            } else {
+                j += 2;
+            }
+        }
+        return common.build();
+    }
+
     /** Returns the end of the last range, or 0. */
     public long end() {
         return bounds.length == 0 ? 0 : bounds[bounds.length - 1];
@@ -116,5 +134,15 @@ public final class Ranges {
     public long blockBytes(long fileSize) {
         return Disk.blocks(fileSize)
                 - gaps(fileSize).stream().mapToLong(Range::length).sum();
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Ranges ranges && Arrays.equals(bounds, ranges.bounds);
+    }
+
+    @Override
+    public int hashCode() {
+        return Arrays.hashCode(bounds);
     }
 }

@@ -22,6 +22,7 @@ public final class Usage {
     private final ResourceClaim claim;
     private volatile @Nullable SegmentTail tail;
     private volatile @Nullable Ranges kept;
+    private volatile @Nullable Ranges keptByEarlierRuns;
     private volatile @Nullable Ranges allocated;
     private volatile boolean allocationAssumed;
     private volatile long size;
@@ -81,8 +82,13 @@ public final class Usage {
         allocationAssumed = false;
     }
 
-    /** Takes over a segment with holes from an earlier run, which probably gave back all but these ranges. */
-    public void inheritHoles(Ranges live) {
+    /**
+     * Takes over a segment with holes from an earlier run, which probably gave back all but the live ranges.
+     *
+     * @param marked what its marker says was kept, if anything. Nothing else is ever readable, whoever refers to it.
+     */
+    public void inheritHoles(Ranges live, @Nullable Ranges marked) {
+        keptByEarlierRuns = marked;
         keep(live);
         allocated = live;
         allocationAssumed = true;
@@ -164,9 +170,10 @@ public final class Usage {
     /** Sets what may be read of a segment that already has holes, or widens it by ranges known to be live. */
     public synchronized void keep(Ranges live) {
         Ranges before = kept;
-        kept = before == null
-                ? live
-                : new Ranges.Builder().add(before).add(live).build();
+        narrow(
+                before == null
+                        ? live
+                        : new Ranges.Builder().add(before).add(live).build());
     }
 
     /** Takes back a condemnation whose deletion failed. */
@@ -193,6 +200,6 @@ public final class Usage {
     }
 
     synchronized void narrow(Ranges live) {
-        kept = live;
+        kept = live.within(keptByEarlierRuns);
     }
 }

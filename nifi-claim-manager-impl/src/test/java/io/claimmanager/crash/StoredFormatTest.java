@@ -37,6 +37,21 @@ class StoredFormatTest {
         }
     }
 
+    @Test
+    void format2OpensWholeAndKeepsItsHoleUnreadable() throws IOException, URISyntaxException {
+        copy(Path.of(getClass().getResource("/stored/format-2").toURI()));
+
+        try (TestNode node = TestNode.ours(home).start()) {
+            assertThat(node.isAvailable(new Address("default", "944", "1798912124109-4296338435", 140, 16_000)))
+                    .isFalse();
+            assertThat(node.drain("a"))
+                    .map(bytes -> new String(bytes, UTF_8))
+                    .containsExactlyInAnyOrder(
+                            "before a hole\n".repeat(10), "after a hole\n".repeat(10), "over the zeros\n".repeat(10));
+            assertThat(node.bulletins()).isEmpty();
+        }
+    }
+
     private void copy(Path sample) throws IOException {
         try (Stream<Path> files = Files.walk(sample)) {
             for (Path file : files.filter(Files::isRegularFile).toList()) {

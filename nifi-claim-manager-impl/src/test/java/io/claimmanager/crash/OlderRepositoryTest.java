@@ -1,0 +1,142 @@
+package io.claimmanager.crash;
+
+import static io.claimmanager.crash.Steps.bytes;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.claimmanager.config.Settings;
+import io.claimmanager.offline.Handover;
+import io.claimmanager.offline.Progress;
+import io.claimmanager.testkit.Fault;
+import io.claimmanager.testkit.Operation;
+import io.claimmanager.testkit.TestNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.nifi.controller.repository.ContentNotFoundException;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** An older FlowFile repository brings back a FlowFile whose bytes have become a hole. It is never read as zeros. */
+class OlderRepositoryTest extends OnARig {
+
+    private static final byte[] KEPT = Arrays.copyOf(bytes(100), 20_000);
+    private static final Duration LONG_ENOUGH_FOR_HOLES = Duration.ofSeconds(30);
+
+    private final Map<Path, byte[]> backup = new HashMap<>();
+
+    @BeforeEach
+    void writeOneSegment() throws IOException {
+        start();
+        node.ingest("a", bytes(50_000));
+        node.ingest("b", KEPT);
+        node.ingest("c", bytes(60_000));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void itFailsAsMissingAndItsNeighbourIsWhole(boolean swapped) throws IOException {
+        if (swapped) {
+            node.swapOut("a", 1);
+        }
+        punchAndGoBack();
+
+        start();
+
+        assertOnlyTheNeighbourIsThere();
+    }
+
+    @Test
+    void itStaysMissingAfterMoreHolesAndARestart() throws IOException {
+        punchAndGoBack();
+        start();
+        node.drain("c");
+        Fault holes = disk.on(Operation.PUNCH_HOLE).watch();
+        rig.pass(LONG_ENOUGH_FOR_HOLES);
+        assertThat(holes.hits()).isPositive();
+
+        cutAndStart();
+
+        assertOnlyTheNeighbourIsThere();
+    }
+
+    @Test
+    void itIsMissingForStockAfterAnUninstall() throws IOException {
+        punchAndGoBack();
+
+        new Handover(Settings.forHome(settings.properties(), rig.home()), disk, rig.clock(), Progress.NONE)
+                .run(done -> {});
+        node = TestNode.stock(rig.home()).archive(false).start();
+
+        assertThatThrownBy(() -> node.drain("a")).isInstanceOf(RuntimeException.class);
+        assertThat(node.drain("b")).containsExactly(KEPT);
+    }
+
+    @Test
+    void aDamagedMarkerCostsNoLiveContent() throws IOException {
+        node.drain("a");
+        rig.pass(LONG_ENOUGH_FOR_HOLES);
+        node.close();
+        Path marker = Census.files(node.contentDirectory().resolve("claim-manager/holed"))
+                .getFirst();
+        byte[] sound = Files.readAllBytes(marker);
+        assertThat(sound).isNotEmpty();
+
+        for (int at = 0; at < sound.length; at++) {
+            byte[] flipped = sound.clone();
+            flipped[at] ^= (byte) 0x80;
+            for (byte[] damaged : new byte[][] {flipped, Arrays.copyOf(sound, at), new byte[at]}) {
+                Files.write(marker, damaged);
+                start();
+                assertThat(Census.read(node, Census.flowFiles(node, "b").getFirst()))
+                        .isEqualTo(KEPT);
+                node.close();
+            }
+        }
+    }
+
+    @Test
+    void aDiskTooFullForTheRangesStillGetsItsHoles() throws IOException {
+        Fault full = disk.on(Operation.WRITE)
+                .under(node.contentDirectory().resolve("claim-manager/holed"))
+                .fail();
+        Fault holes = disk.on(Operation.PUNCH_HOLE).watch();
+        node.drain("a");
+
+        rig.pass(LONG_ENOUGH_FOR_HOLES);
+
+        assertThat(full.hits()).isPositive();
+        assertThat(holes.hits()).isPositive();
+        cutAndStart();
+        assertThat(node.drain("b")).containsExactly(KEPT);
+    }
+
+    private void assertOnlyTheNeighbourIsThere() {
+        assertThatThrownBy(() -> node.drain("a")).hasStackTraceContaining(ContentNotFoundException.class.getName());
+        assertThat(node.drain("b")).containsExactly(KEPT);
+    }
+
+    /** Backs the FlowFile repository up, drops the first FlowFile, waits for its hole, and restores the backup. */
+    private void punchAndGoBack() throws IOException {
+        node.close();
+        for (Path file : Census.files(node.flowFileDirectory())) {
+            backup.put(file, Files.readAllBytes(file));
+        }
+        start();
+        node.drain("a");
+        rig.pass(LONG_ENOUGH_FOR_HOLES);
+        node.close();
+        for (Path file : Census.files(node.flowFileDirectory())) {
+            Files.delete(file);
+        }
+        for (Map.Entry<Path, byte[]> file : backup.entrySet()) {
+            Files.write(file.getKey(), file.getValue());
+        }
+    }
+}
