@@ -72,7 +72,7 @@ public final class GatedClaimManager implements ClaimManager {
         if (claim == null) {
             return 0;
         }
-        int count = ledger.increment(claim, newClaim);
+        int count = ledger.increment(claim);
         if (count <= 1) {
             marks.withdraw(claim); // whatever the hint says: a wrong one must not cost data
         }

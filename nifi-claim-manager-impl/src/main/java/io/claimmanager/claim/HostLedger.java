@@ -26,8 +26,8 @@ record HostLedger(ResourceClaimManager host) implements Ledger {
     }
 
     @Override
-    public int increment(ResourceClaim claim, boolean newClaim) {
-        return host.incrementClaimantCount(claim, newClaim);
+    public int increment(ResourceClaim claim) {
+        return host.incrementClaimantCount(claim, true); // spares it locking and searching that empty queue
     }
 
     @Override

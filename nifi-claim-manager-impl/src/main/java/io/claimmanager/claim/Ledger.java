@@ -15,7 +15,7 @@ interface Ledger {
     /** Returns the count, which is zero for an unknown claim. Never blocks. */
     int count(ResourceClaim claim);
 
-    int increment(ResourceClaim claim, boolean newClaim);
+    int increment(ResourceClaim claim);
 
     /** Returns the new count. Logs the mistake and returns a negative number if the claim had no claimant. */
     int decrement(ResourceClaim claim);

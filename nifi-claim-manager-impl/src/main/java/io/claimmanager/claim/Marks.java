@@ -4,9 +4,7 @@ import com.google.errorprone.annotations.concurrent.GuardedBy;
 import io.claimmanager.api.ClaimStatistics;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.Map;
-import java.util.SequencedSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import org.apache.nifi.controller.repository.claim.ResourceClaim;
@@ -45,13 +43,13 @@ final class Marks {
     private final Map<ResourceClaim, Mark> byClaim = new ConcurrentHashMap<>();
 
     @GuardedBy("this")
-    private final SequencedSet<Mark> awaitingSync = new LinkedHashSet<>();
+    private final Line<Mark> awaitingSync = new Line<>();
 
     @GuardedBy("this")
-    private final SequencedSet<Mark> destructable = new LinkedHashSet<>();
+    private final Line<Mark> destructable = new Line<>();
 
     @GuardedBy("this")
-    private final Map<String, SequencedSet<Mark>> destructableByContainer = new HashMap<>();
+    private final Map<String, Line<Mark>> destructableByContainer = new HashMap<>();
 
     @GuardedBy("this")
     private long lastTicket = NO_TICKET;
@@ -74,32 +72,33 @@ final class Marks {
         Mark mark = new Mark(claim, ++lastTicket);
         Mark earlier = byClaim.put(claim, mark);
         if (earlier != null) {
-            dequeue(earlier);
+            earlier.dequeue();
         }
         if (isClaimed(claim)) {
             byClaim.remove(claim);
             return NO_TICKET;
         }
-        awaitingSync.add(mark);
+        mark.place = awaitingSync.add(mark);
         return mark.ticket;
     }
 
     /** Returns the ticket that covers every claim now awaiting sync. */
     synchronized long lastAwaitedTicket() {
-        return awaitingSync.isEmpty() ? NO_TICKET : awaitingSync.getLast().ticket;
+        return awaitingSync.isEmpty() ? NO_TICKET : awaitingSync.last().ticket;
     }
 
     /** Records that a barrier which began after this ticket's mark has succeeded. */
     synchronized void cover(long ticket) {
-        while (!awaitingSync.isEmpty() && awaitingSync.getFirst().ticket <= ticket) {
-            Mark mark = awaitingSync.removeFirst();
+        while (!awaitingSync.isEmpty() && awaitingSync.first().ticket <= ticket) {
+            Mark mark = awaitingSync.first();
+            mark.dequeue();
             mark.state = State.AWAITING_FREEZE;
             enqueueIfFrozen(mark);
         }
     }
 
     void frozen(ResourceClaim claim) {
-        if (byClaim.containsKey(claim)) {
+        if (isMarked(claim)) {
             synchronized (this) {
                 Mark mark = byClaim.get(claim);
                 if (mark != null && mark.state == State.AWAITING_FREEZE) {
@@ -110,7 +109,7 @@ final class Marks {
     }
 
     void withdraw(ResourceClaim claim) {
-        if (byClaim.containsKey(claim)) {
+        if (isMarked(claim)) {
             forget(claim);
         }
     }
@@ -122,7 +121,7 @@ final class Marks {
 
     /** Drains one container, or all if it is null, waiting up to the given time for a first claim. */
     synchronized void drain(@Nullable String container, Collection<ResourceClaim> destination, int max, long nanos) {
-        SequencedSet<Mark> queue = container == null ? destructable : queueOf(container);
+        Line<Mark> queue = container == null ? destructable : queueOf(container);
         long start = System.nanoTime();
         while (max > 0 && deliver(queue, destination, max) == 0) {
             long waited = System.nanoTime() - start;
@@ -145,10 +144,8 @@ final class Marks {
 
     /** Forgets the marks and the counts in one step, so that no drain takes a cleared count for a released claim. */
     synchronized void purge() {
+        byClaim.values().forEach(Mark::dequeue);
         byClaim.clear();
-        awaitingSync.clear();
-        destructable.clear();
-        destructableByContainer.values().forEach(Collection::clear);
         ledger.clear();
     }
 
@@ -158,10 +155,10 @@ final class Marks {
     }
 
     @GuardedBy("this")
-    private int deliver(SequencedSet<Mark> queue, Collection<ResourceClaim> destination, int max) {
+    private int deliver(Line<Mark> queue, Collection<ResourceClaim> destination, int max) {
         int delivered = 0;
         while (delivered < max && !queue.isEmpty()) {
-            ResourceClaim claim = queue.getFirst().claim;
+            ResourceClaim claim = queue.first().claim;
             if (!isClaimed(claim)) {
                 destination.add(claim); // before it is forgotten, in case the destination throws
                 delivered++;
@@ -176,8 +173,8 @@ final class Marks {
     private void enqueueIfFrozen(Mark mark) {
         if (!isWritable(mark.claim)) {
             mark.state = State.DESTRUCTABLE;
-            destructable.add(mark);
-            queueOf(mark.claim.getContainer()).add(mark);
+            mark.place = destructable.add(mark);
+            mark.placeInContainer = queueOf(mark.claim.getContainer()).add(mark);
             notifyAll();
         }
     }
@@ -185,20 +182,18 @@ final class Marks {
     private synchronized void forget(ResourceClaim claim) {
         Mark mark = byClaim.remove(claim);
         if (mark != null) {
-            dequeue(mark);
+            mark.dequeue();
         }
     }
 
     @GuardedBy("this")
-    private void dequeue(Mark mark) {
-        if (!awaitingSync.remove(mark) && destructable.remove(mark)) {
-            queueOf(mark.claim.getContainer()).remove(mark);
-        }
+    private Line<Mark> queueOf(String container) {
+        return destructableByContainer.computeIfAbsent(container, name -> new Line<>());
     }
 
-    @GuardedBy("this")
-    private SequencedSet<Mark> queueOf(String container) {
-        return destructableByContainer.computeIfAbsent(container, name -> new LinkedHashSet<>());
+    /** Hashing a claim reads the memory that the host locks it in, which a thread that counts it too would feel. */
+    private boolean isMarked(ResourceClaim claim) {
+        return !byClaim.isEmpty() && byClaim.containsKey(claim);
     }
 
     private boolean isClaimed(ResourceClaim claim) {
@@ -215,10 +210,21 @@ final class Marks {
         private final ResourceClaim claim;
         private final long ticket;
         private State state = State.AWAITING_SYNC;
+        private Line<Mark>.@Nullable Place place;
+        private Line<Mark>.@Nullable Place placeInContainer;
 
         Mark(ResourceClaim claim, long ticket) {
             this.claim = claim;
             this.ticket = ticket;
+        }
+
+        void dequeue() {
+            if (place != null) {
+                place.leave();
+            }
+            if (placeInContainer != null) {
+                placeInContainer.leave();
+            }
         }
     }
 }

@@ -41,7 +41,7 @@ final class OwnLedger implements Ledger {
     }
 
     @Override
-    public int increment(ResourceClaim claim, boolean newClaim) {
+    public int increment(ResourceClaim claim) {
         while (true) {
             Account account = accounts.get(claim);
             if (account == null) {
