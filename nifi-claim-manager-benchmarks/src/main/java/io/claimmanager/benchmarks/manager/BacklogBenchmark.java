@@ -9,7 +9,11 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 
-/** Calls on a claim that is somewhere in the destructable queue. NiFi's queue holds at most 50,000. */
+/**
+ * Calls on a claim that is somewhere in the destructable queue. NiFi's queue holds at most 50,000. The calls go to a
+ * set number of claims, spread through the queue, so that the cost of its length can be told from that of missing the
+ * processor's cache.
+ */
 @State(Scope.Benchmark)
 @SuppressWarnings("NullAway.Init") // JMH sets the parameters, then calls the set-up method
 public class BacklogBenchmark {
@@ -20,14 +24,19 @@ public class BacklogBenchmark {
     @Param({"500", "50000"})
     public int queued;
 
+    @Param("500")
+    public int touched;
+
     private ResourceClaimManager manager;
     private ResourceClaim[] claims;
 
     @Setup
     public void fillTheQueue() {
         manager = contender.create();
-        claims = Contender.claims(manager, queued);
-        Arrays.stream(claims).forEach(manager::markDestructable);
+        ResourceClaim[] all = Contender.claims(manager, queued);
+        Arrays.stream(all).forEach(manager::markDestructable);
+        claims = new ResourceClaim[touched];
+        Arrays.setAll(claims, i -> all[i * (queued / touched)]);
     }
 
     /** Claims, releases and marks again, which keeps the queue at its length. */

@@ -17,22 +17,27 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 
 /**
  * Times both forms of our manager and NiFi's in turn, each in a JVM of its own, and prints a Markdown table. Its one
- * optional argument is the number of rounds. A round takes about half a minute.
+ * optional argument is the number of rounds. A round takes about 40 seconds.
  */
 public final class ManagerComparison {
 
     private static final int DEFAULT_ROUNDS = 3;
 
     private static final List<Row> ROWS = List.of(
-            new Row("Count, one claim", "hotClaim", 0),
-            new Row("Count, one claim, 2 threads", "hotClaimTwoThreads", 0),
-            new Row("Count, 10,000 claims", "manyClaims", 0),
-            new Row("Claim again, 500 queued", "claimAgain", 500),
-            new Row("Claim again, 50,000 queued", "claimAgain", 50_000),
-            new Row("isDestructable, 500 queued", "isDestructable", 500),
-            new Row("isDestructable, 50,000 queued", "isDestructable", 50_000));
+            new Row("Count, one claim", "hotClaim"),
+            new Row("Count, one claim, 2 threads", "hotClaimTwoThreads"),
+            new Row("Count, 10,000 claims", "manyClaims"),
+            new Row("Claim again, all of 500 queued", "claimAgain", 500, 500),
+            new Row("Claim again, 500 of 50,000 queued", "claimAgain", 50_000, 500),
+            new Row("Claim again, all of 50,000 queued", "claimAgain", 50_000, 50_000),
+            new Row("isDestructable, all of 500 queued", "isDestructable", 500, 500),
+            new Row("isDestructable, 500 of 50,000 queued", "isDestructable", 50_000, 500));
 
-    private record Row(String title, String method, int queued) {}
+    private record Row(String title, String method, int queued, int touched) {
+        Row(String title, String method) {
+            this(title, method, 0, 0);
+        }
+    }
 
     private ManagerComparison() {}
 
@@ -89,6 +94,7 @@ public final class ManagerComparison {
                 .include(ManagerComparison.class.getPackageName() + "\\.\\w+\\." + row.method() + "$")
                 .param("contender", contender.name())
                 .param("queued", String.valueOf(row.queued()))
+                .param("touched", String.valueOf(row.touched()))
                 .mode(Mode.AverageTime)
                 .timeUnit(TimeUnit.NANOSECONDS)
                 .forks(1)

@@ -49,6 +49,15 @@ public final class Arena implements AutoCloseable {
                 .run(trial, home, options.properties(contender));
     }
 
+    /** Returns a turn that runs a trial in a JVM that has run nothing else. */
+    public Turn alone(Trial trial) {
+        return (contender, home) -> {
+            try (Fork fork = new Fork(options.jvm())) {
+                return fork.run(trial, home, options.properties(contender));
+            }
+        };
+    }
+
     /** Runs a trial once in each JVM that these contenders use, and keeps no reading. */
     public void warmUp(String work, List<Contender> contenders, Trial trial) {
         Set<Repositories> warm = EnumSet.noneOf(Repositories.class);

@@ -105,7 +105,7 @@ public final class FeaturesSuite extends Suite {
 
     private void reportHeap(Arena arena) {
         List<Contender> contenders = List.of(INGEST, SHIPPED, SHIPPED_8MB);
-        Results results = arena.compare(HEAP, contenders, 1, arena.forked(new Heap(WEIGHED)));
+        Results results = arena.compare(HEAP, contenders, 1, arena.alone(new Heap(WEIGHED)));
         Table table = new Table(
                 List.of("Heap"), List.of("Ours", "Stock", "Ours beyond it", "Stock, 8 MB claims", "Ours beyond it"));
         for (String reading : List.of(QueueFeatures.HEAP_INGESTED, QueueFeatures.HEAP_RECOVERED)) {

@@ -27,7 +27,7 @@ public final class InspectSuite extends Suite {
 
     private record Row(String name, int flowFiles) {}
 
-    private static final List<Row> ROWS = List.of(new Row("small", 100), new Row("large", 500_000));
+    private static final List<Row> ROWS = List.of(new Row("small", 100), new Row("large", 1_000_000));
 
     private record Fill(int count) implements Trial {
         @Override

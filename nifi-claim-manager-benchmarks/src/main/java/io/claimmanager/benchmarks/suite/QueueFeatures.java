@@ -119,7 +119,10 @@ final class QueueFeatures {
         }
     }
 
-    /** Weighs queued FlowFiles: all that they add to the live heap, NiFi's own record and attributes included. */
+    /**
+     * Weighs queued FlowFiles: all that they add to the live heap, NiFi's own record and attributes included. It needs
+     * a JVM of its own, because what an earlier trial left alive would count as the weight of an empty node.
+     */
     record Heap(int count) implements Trial {
         @Override
         public Map<String, Double> run(TestNode.Builder settings) throws IOException {
