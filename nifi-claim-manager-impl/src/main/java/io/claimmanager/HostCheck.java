@@ -25,13 +25,13 @@ final class HostCheck {
             List.of(RepositoryRecordType.values()).forEach(Records::effect);
             RecordEncoder encoder = new RecordEncoder(new StandardRepositoryRecordSerdeFactory(host).createSerDe(null));
             if (!encoder.carriesNotes()) {
-                throw new HostRefusal("it writes DELETE records to its journal in a new way", null);
+                throw HostRefusal.of("it writes DELETE records to its journal in a new way", null);
             }
             return encoder;
         } catch (IllegalStateException e) {
-            throw new HostRefusal(String.valueOf(e.getMessage()), e);
+            throw HostRefusal.of(String.valueOf(e.getMessage()), e);
         } catch (LinkageError e) {
-            throw new HostRefusal(e.toString(), e);
+            throw HostRefusal.of(e.toString(), e);
         }
     }
 

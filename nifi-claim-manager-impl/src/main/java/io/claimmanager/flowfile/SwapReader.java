@@ -3,6 +3,7 @@ package io.claimmanager.flowfile;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.claimmanager.journal.FlowFileDecoder;
+import io.claimmanager.journal.SharedTexts;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -11,9 +12,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.apache.nifi.controller.repository.FlowFileRecord;
 import org.apache.nifi.controller.repository.claim.ResourceClaimManager;
 import org.apache.nifi.controller.repository.schema.FlowFileRecordFieldMap;
@@ -33,6 +32,7 @@ final class SwapReader {
 
     private static final byte[] MAGIC = "SWAP".getBytes(US_ASCII);
     private static final int BUFFER = 64 * 1024;
+    private static final int SHARED_CHARACTERS = 10_000_000;
 
     private SwapReader() {}
 
@@ -51,8 +51,7 @@ final class SwapReader {
             SchemaRecordReader.fromSchema(new RecordSchema(parts.getFirst()), new NoOpFieldCache())
                     .readRecord(in);
 
-            Map<String, String> texts = new HashMap<>();
-            FlowFileDecoder decoder = new FlowFileDecoder(claims, text -> texts.computeIfAbsent(text, first -> first));
+            FlowFileDecoder decoder = new FlowFileDecoder(claims, new SharedTexts(SHARED_CHARACTERS));
             List<FlowFileRecord> flowFiles = new ArrayList<>();
             for (int left = FlowFileDecoder.readCount(in); left > 0; left--) {
                 flowFiles.add(decoder.read(in));

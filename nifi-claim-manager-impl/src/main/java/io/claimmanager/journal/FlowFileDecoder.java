@@ -11,13 +11,14 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
 import org.apache.nifi.controller.repository.FlowFileRecord;
 import org.apache.nifi.controller.repository.StandardFlowFileRecord;
 import org.apache.nifi.controller.repository.claim.ResourceClaim;
 import org.apache.nifi.controller.repository.claim.ResourceClaimManager;
 import org.apache.nifi.controller.repository.claim.StandardContentClaim;
 import org.apache.nifi.controller.repository.claim.StandardResourceClaimManager;
+import org.apache.nifi.repository.schema.FieldCache;
+import org.apache.nifi.repository.schema.NoOpFieldCache;
 
 /**
  * Reads a FlowFile's fields, which NiFi lays out alike in journals, snapshots and swap files. NiFi's own reader builds
@@ -36,17 +37,16 @@ public final class FlowFileDecoder {
 
     private final Map<Name, ResourceClaim> segments = new HashMap<>();
     private final ResourceClaimManager claims;
-    private final UnaryOperator<String> share;
+    private final FieldCache texts;
 
-    /** @param share returns one object for equal strings, since FlowFiles have most of their attributes in common */
-    public FlowFileDecoder(ResourceClaimManager claims, UnaryOperator<String> share) {
+    public FlowFileDecoder(ResourceClaimManager claims, FieldCache texts) {
         this.claims = claims;
-        this.share = share;
+        this.texts = texts;
     }
 
     /** Says whether samples that the host writes, and that we read, are written the same again. */
     public static boolean understands(Format format) {
-        FlowFileDecoder decoder = new FlowFileDecoder(new StandardResourceClaimManager(), UnaryOperator.identity());
+        FlowFileDecoder decoder = new FlowFileDecoder(new StandardResourceClaimManager(), new NoOpFieldCache());
         try {
             for (FlowFileRecord sample : List.of(Samples.withoutContent(), Samples.withContent())) {
                 ByteArrayOutputStream first = new ByteArrayOutputStream();
@@ -94,7 +94,7 @@ public final class FlowFileDecoder {
     }
 
     String readName(DataInputStream in) throws IOException {
-        return share.apply(in.readUTF());
+        return texts.cache(in.readUTF());
     }
 
     /** Reads the byte that comes before an optional field. */
@@ -112,7 +112,7 @@ public final class FlowFileDecoder {
         if (bytes.length < length) {
             throw new EOFException("an attribute is cut short");
         }
-        return share.apply(new String(bytes, UTF_8));
+        return texts.cache(new String(bytes, UTF_8));
     }
 
     private ResourceClaim claim(Name name) {

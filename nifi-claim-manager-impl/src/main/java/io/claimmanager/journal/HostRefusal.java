@@ -6,12 +6,12 @@ import org.apache.nifi.controller.repository.FlowFileRepository;
 import org.jspecify.annotations.Nullable;
 
 /** Says that this NiFi has changed in a way that this release does not know. */
-public final class HostRefusal extends IOException {
+public final class HostRefusal {
 
-    private static final long serialVersionUID = 1;
+    private HostRefusal() {}
 
-    public HostRefusal(String change, @Nullable Throwable cause) {
-        super(
+    public static IOException of(String change, @Nullable Throwable cause) {
+        return new IOException(
                 ("This release of the claim manager cannot work with NiFi %s: %s. No data was changed. Install a release"
                                 + " that supports it, or run 'claim-manager uninstall' with the NiFi release that last"
                                 + " ran.")

@@ -28,7 +28,7 @@ public final class RecordDecoder extends SchemaRepositoryRecordSerde {
 
     private RecordDecoder(ResourceClaimManager claims, FieldCache cache) {
         super(claims, cache);
-        flowFiles = new FlowFileDecoder(claims, cache::cache);
+        flowFiles = new FlowFileDecoder(claims, cache);
     }
 
     /** Returns the host's factory, with this class in place of the one that it extends. */

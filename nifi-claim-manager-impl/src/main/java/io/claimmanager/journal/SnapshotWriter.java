@@ -115,14 +115,14 @@ public final class SnapshotWriter {
                             new StandardRepositoryRecordSerdeFactory(new StandardResourceClaimManager()))
                     .recover();
         } catch (IOException | RuntimeException | LinkageError e) {
-            throw new HostRefusal(change + " (" + e + ")", e);
+            throw HostRefusal.of(change + " (" + e + ")", e);
         }
         if (read.getMaxTransactionId() != transaction
                 || !read.getRecords()
                         .keySet()
                         .equals(Set.of(record.getFlowFileRecord().getId()))
                 || !read.getRecoveredSwapLocations().equals(sample.swapLocations())) {
-            throw new HostRefusal(change, null);
+            throw HostRefusal.of(change, null);
         }
     }
 }

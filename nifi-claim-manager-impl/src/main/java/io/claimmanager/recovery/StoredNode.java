@@ -8,6 +8,7 @@ import io.claimmanager.flowfile.SwapDirectory;
 import io.claimmanager.journal.JournalDirectory;
 import io.claimmanager.journal.RecordDecoder;
 import io.claimmanager.journal.RecordedState;
+import io.claimmanager.journal.SharedTexts;
 import io.claimmanager.journal.Snapshots;
 import io.claimmanager.layout.Containers;
 import java.io.IOException;
@@ -16,7 +17,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.apache.nifi.controller.repository.CaffeineFieldCache;
 import org.apache.nifi.controller.repository.RepositoryRecordSerdeFactory;
 import org.apache.nifi.controller.repository.SerializedRepositoryRecord;
 import org.apache.nifi.controller.repository.StandardRepositoryRecordSerdeFactory;
@@ -46,7 +46,7 @@ public record StoredNode(
     public static StoredNode read(Settings settings, Disk disk, ResourceClaimManager manager) throws IOException {
         Map<ResourceClaim, ResourceClaim> seen = new HashMap<>();
         InternedClaims claims = new InternedClaims(manager, claim -> seen.computeIfAbsent(claim, first -> first));
-        FieldCache texts = new CaffeineFieldCache(settings.fieldCacheCharacters());
+        FieldCache texts = new SharedTexts(settings.fieldCacheCharacters());
         RepositoryRecordSerdeFactory serdes = RecordDecoder.factory(claims, texts);
         RepositoryRecordSerdeFactory hosts = new StandardRepositoryRecordSerdeFactory(claims, texts);
         JournalDirectory journals = JournalDirectory.of(disk, settings.flowFileDirectory());
