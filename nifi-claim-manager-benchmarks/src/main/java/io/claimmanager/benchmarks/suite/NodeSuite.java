@@ -18,7 +18,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** A flow on a real NiFi. Each contender boots once and stays up, idle while another has its turn. */
-@Command(name = "node", description = "Throughput of a flow on a real NiFi (7 minutes, and 7 GB of memory).")
+@Command(name = "node", description = "Throughput of a flow on a real NiFi (12 minutes, and 7 GB of memory).")
 public final class NodeSuite extends Suite {
 
     private static final List<Work> WORKS = List.of(
@@ -27,13 +27,13 @@ public final class NodeSuite extends Suite {
             new Work("64k-batched", 64 << 10, 10, 25));
 
     @Option(names = "--rounds", paramLabel = "N", description = "Turns for each contender.")
-    int rounds = 3;
+    int rounds = 5;
 
     @Option(names = "--seconds", paramLabel = "S", description = "The measured part of a turn.")
     double seconds = 3;
 
     @Option(names = "--warm-up", paramLabel = "S", description = "How long each node runs before its first turn.")
-    double warmUp = 12;
+    double warmUp = 25;
 
     private final Map<Contender, NiFiNode> nodes = new EnumMap<>(Contender.class);
 

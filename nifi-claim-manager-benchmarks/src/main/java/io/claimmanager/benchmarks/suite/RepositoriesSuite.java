@@ -29,7 +29,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** Ingest, rewrite, read and drop through the two repository interfaces. Rows with the same work share their turns. */
-@Command(name = "repositories", description = "Throughput through the repository interfaces (6 minutes).")
+@Command(name = "repositories", description = "Throughput through the repository interfaces (8 minutes).")
 public final class RepositoriesSuite extends Suite {
 
     private static final Work BATCHED = new Work(1 << 10, 100, 8);
@@ -78,7 +78,7 @@ public final class RepositoriesSuite extends Suite {
     int rounds = 3;
 
     @Option(names = "--seconds", paramLabel = "S", description = "The measured part of a turn.")
-    double seconds = 3;
+    double seconds = 4;
 
     @Option(names = "--chart", paramLabel = "FILE", description = "Also draw the ratios, as SVG.")
     @Nullable
