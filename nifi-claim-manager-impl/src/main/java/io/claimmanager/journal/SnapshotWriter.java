@@ -62,16 +62,25 @@ public final class SnapshotWriter {
     public void write(long transaction, RecordedState.Copy state) throws IOException {
         Path unfinished = unfinished(directory);
         try {
-            encode(unfinished, transaction, state);
-            disk.publish(unfinished, directory.resolve(Snapshots.NAME));
+            try (DiskFile file = create(unfinished)) {
+                encode(transaction, state, file);
+                file.sync();
+            }
+            disk.move(unfinished, directory.resolve(Snapshots.NAME));
         } catch (IOException | RuntimeException e) {
             disk.delete(unfinished); // the disk may be full
             throw e;
         }
+        disk.syncDirectory(directory);
         disk.delete(directory.resolve(Snapshots.PARTIAL));
     }
 
-    private void encode(Path path, long transaction, RecordedState.Copy state) throws IOException {
+    private DiskFile create(Path path) throws IOException {
+        disk.delete(path);
+        return disk.open(path, Disk.Access.CREATE);
+    }
+
+    private void encode(long transaction, RecordedState.Copy state, DiskFile file) throws IOException {
         FrameBuffer buffer = new FrameBuffer();
         DataOutputStream out = new DataOutputStream(buffer);
         out.writeUTF(HashMapSnapshot.class.getName());
@@ -82,30 +91,29 @@ public final class SnapshotWriter {
         out.writeInt(state.flowFiles().size());
         encoder.serde().writeHeader(out);
 
-        disk.delete(path);
-        try (DiskFile file = disk.open(path, Disk.Access.CREATE)) {
-            long length = 0;
-            for (SerializedRepositoryRecord record : state.flowFiles()) {
-                encoder.write(record, buffer);
-                if (buffer.size() >= CHUNK) {
-                    file.write(buffer.from(0), length);
-                    length += buffer.size();
-                    buffer.truncate(0);
-                }
+        long length = 0;
+        for (SerializedRepositoryRecord record : state.flowFiles()) {
+            encoder.write(record, buffer);
+            if (buffer.size() >= CHUNK) {
+                file.write(buffer.from(0), length);
+                length += buffer.size();
+                buffer.truncate(0);
             }
-            out.writeInt(state.swapLocations().size());
-            for (String location : state.swapLocations()) {
-                out.writeUTF(location);
-            }
-            file.write(buffer.from(0), length);
         }
+        out.writeInt(state.swapLocations().size());
+        for (String location : state.swapLocations()) {
+            out.writeUTF(location);
+        }
+        file.write(buffer.from(0), length);
     }
 
     private void requireReadableIn(Path scratch) throws IOException {
         long transaction = 5;
         SerializedRepositoryRecord record = Records.of(RepositoryRecordType.UPDATE, Samples.withContent(), "q", null);
         RecordedState.Copy sample = new RecordedState.Copy(List.of(record), Set.of("s"));
-        encode(scratch.resolve(Snapshots.NAME), transaction, sample);
+        try (DiskFile file = create(scratch.resolve(Snapshots.NAME))) {
+            encode(transaction, sample, file);
+        }
 
         String change = "it does not read snapshots as earlier releases did";
         SnapshotRecovery<SerializedRepositoryRecord> read;
