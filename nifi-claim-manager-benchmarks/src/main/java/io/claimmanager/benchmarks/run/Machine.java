@@ -49,6 +49,16 @@ public final class Machine {
         Command.run("sync");
     }
 
+    /** Fills and frees page cache. A virtual machine can take several times longer over memory it has not used lately. */
+    public static void touchMemory(Path scratch, long bytes) throws IOException {
+        ByteBuffer block = ByteBuffer.allocateDirect(1 << 20);
+        try (FileChannel file = FileChannel.open(scratch.resolve("touched"), CREATE_NEW, WRITE, DELETE_ON_CLOSE)) {
+            while (file.position() < bytes) {
+                file.write(block.clear());
+            }
+        }
+    }
+
     public static long cpuNanos() {
         return SYSTEM.getProcessCpuTime();
     }

@@ -2,6 +2,7 @@ package io.claimmanager.benchmarks.suite;
 
 import io.claimmanager.benchmarks.driver.Driver;
 import io.claimmanager.benchmarks.driver.Payload;
+import io.claimmanager.benchmarks.run.Machine;
 import io.claimmanager.benchmarks.run.Trial;
 import io.claimmanager.testkit.TestNode;
 import java.io.IOException;
@@ -25,6 +26,9 @@ record ContentFeatures(int size, Duration budget) implements Trial {
     static final List<String> OPERATIONS = List.of(IMPORT, EXPORT, CLONE, SEEK);
 
     private static final int PIECE = 500;
+    /** As many large imports as fit in a turn. They all stay in the page cache. */
+    private static final long TOUCHED_IMPORTS = 16;
+
     private static final String IMPORTED = "b";
     private static final String CLONED = "c";
 
@@ -68,6 +72,7 @@ record ContentFeatures(int size, Duration budget) implements Trial {
             });
             checkFirst(node, CLONED, payload);
 
+            Machine.touchMemory(node.contentDirectory(), TOUCHED_IMPORTS * size);
             watch.repeat(IMPORT, () -> {
                 session.transfer(session.importFrom(file, true, session.create()), TestNode.to(IMPORTED));
                 session.commit();
