@@ -136,10 +136,11 @@ final class Node implements Closeable {
 
         // Content
         Trigger flusher = new Trigger();
+        Trigger finisher = new Trigger();
         Trigger preparer = new Trigger();
         RecentReads reads = new RecentReads();
-        UnfinishedSegments segments =
-                shutdown.own(new UnfinishedSegments(manager, usages, clock, state, flusher, recovered.firstNumber()));
+        UnfinishedSegments segments = shutdown.own(
+                new UnfinishedSegments(manager, usages, clock, state, flusher, finisher, recovered.firstNumber()));
         SegmentPool pool = new SegmentPool(segments, reclaiming.rooms(), clock, settings.segmentIdleTime(), preparer);
         writers = new Writers(pool, manager);
         readers = new Readers(containers, usages, handles, reads);
@@ -185,7 +186,7 @@ final class Node implements Closeable {
         checkpoint.add(tasks.schedule("Checkpoint", settings.checkpointInterval(), checkpointer::step));
         preparer.add(tasks.schedule("Preparer", ONLY_WHEN_ASKED, pool::prepareStep));
         flusher.add(tasks.schedule("Write-back", ONLY_WHEN_ASKED, segments::writeBackStep));
-        tasks.schedule("Finisher", HOUSEKEEPING, segments::finishStep);
+        finisher.add(tasks.schedule("Finisher", HOUSEKEEPING, segments::finishStep));
         tasks.schedule("Sealer", ReadHandles.INTERVAL, () -> pool.sealStep() + handles.step());
         tasks.schedule("Ballast", HOUSEKEEPING, ballast::step);
         reclaiming.schedule(tasks, barrier);

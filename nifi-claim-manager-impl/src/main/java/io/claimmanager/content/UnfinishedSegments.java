@@ -42,15 +42,21 @@ public final class UnfinishedSegments implements Closeable {
     @GuardedBy("this")
     private long nextNumber;
 
-    /** The flusher is asked to run {@link #writeBackStep()}. */
+    /** The flusher is asked to run {@link #writeBackStep()}, and the finisher {@link #finishStep()}. */
     public UnfinishedSegments(
-            ClaimManager manager, Usages usages, InstantSource clock, SyncState state, Runnable flusher, long first) {
+            ClaimManager manager,
+            Usages usages,
+            InstantSource clock,
+            SyncState state,
+            Runnable flusher,
+            Runnable finisher,
+            long first) {
         this.manager = manager;
         this.usages = usages;
         this.clock = clock;
         this.state = state;
         this.syncs = new ParallelSyncs();
-        this.shared = new Segment.Shared(new WriteBuffers(), new WriteHandles(), flusher);
+        this.shared = new Segment.Shared(new WriteBuffers(), new WriteHandles(finisher), flusher);
         this.nextNumber = first;
     }
 

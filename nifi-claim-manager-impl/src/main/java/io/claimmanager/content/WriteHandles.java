@@ -13,6 +13,13 @@ final class WriteHandles {
     @GuardedBy("this")
     private final LinkedHashSet<Segment> open = new LinkedHashSet<>();
 
+    private final Runnable finisher;
+
+    /** The finisher is asked for at half the bound: it syncs side by side, where a writer would sync one by one. */
+    WriteHandles(Runnable finisher) {
+        this.finisher = finisher;
+    }
+
     /** Makes the oldest segments that are not in a write sync and close their files, if too many are open. */
     void makeRoom() throws IOException {
         for (Segment oldest : excess()) {
@@ -22,6 +29,9 @@ final class WriteHandles {
 
     synchronized void opened(Segment segment) {
         open.add(segment);
+        if (open.size() >= MOST / 2) {
+            finisher.run();
+        }
     }
 
     synchronized void closed(Segment segment) {
