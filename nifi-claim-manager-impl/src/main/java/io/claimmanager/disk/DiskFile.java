@@ -20,6 +20,19 @@ public interface DiskFile extends Closeable {
     /** Makes the file's bytes and length durable, but not its name. */
     void sync() throws IOException;
 
+    /** Says whether all the bytes that exist in a range are zero. */
+    default boolean isZero(long from, long to) throws IOException {
+        ByteBuffer zeros = ByteBuffer.allocate(64 * 1024);
+        ByteBuffer bytes = ByteBuffer.allocate(zeros.capacity());
+        for (long at = from; at < to; at += bytes.limit()) {
+            int read = read(bytes.clear().limit((int) Math.min(bytes.capacity(), to - at)), at);
+            if (read == 0 || !bytes.flip().equals(zeros.slice(0, read))) {
+                return read == 0;
+            }
+        }
+        return true;
+    }
+
     /** Copies a range, or as much of it as exists, and returns the bytes copied. */
     default long copyTo(DiskFile target, long from, long length, long targetPosition) throws IOException {
         ByteBuffer buffer = ByteBuffer.allocate(Math.clamp(length, 1, 128 * 1024));

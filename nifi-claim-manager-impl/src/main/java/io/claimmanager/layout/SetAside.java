@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 public record SetAside(Container container) {
 
     private static final String HOLED = ".holed";
+    private static final String MARKER = ".marker";
 
     public DatedDirectories directories() {
         return new DatedDirectories(
@@ -34,6 +35,12 @@ public record SetAside(Container container) {
                 segments.stream().mapToInt(SegmentAddress::section).distinct().toArray()) {
             disk.syncDirectory(container.section(section));
         }
+        for (SegmentAddress segment : segments) {
+            if (markers.contains(segment)) { // for its list
+                disk.move(markers.marker(segment), directory.resolve(Container.flatName(segment) + MARKER));
+            }
+        }
+        disk.syncDirectory(directory);
         return directory;
     }
 
@@ -53,7 +60,7 @@ public record SetAside(Container container) {
                     continue;
                 }
                 if (name.endsWith(HOLED)) {
-                    new HoleMarkers(container).add(List.of(segment));
+                    restoreMarker(segment, directory.resolve(Container.flatName(segment) + MARKER));
                 }
                 Path section = container.section(segment.section());
                 disk.createDurableDirectory(section);
@@ -73,5 +80,14 @@ public record SetAside(Container container) {
             }
         }
         return null;
+    }
+
+    private void restoreMarker(SegmentAddress segment, Path kept) throws IOException {
+        HoleMarkers markers = new HoleMarkers(container);
+        markers.add(List.of(segment));
+        if (container.disk().status(kept) != null) {
+            container.disk().move(kept, markers.marker(segment));
+            container.disk().syncDirectory(markers.directory());
+        }
     }
 }

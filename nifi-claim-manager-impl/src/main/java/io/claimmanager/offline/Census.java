@@ -98,17 +98,20 @@ final class Census {
         SegmentAddress segment = SegmentAddress.of(file);
         Inventory inventory = inventories.get(file.getContainer());
         Long length = segment == null || inventory == null ? null : inventory.length(segment);
-        Ranges.Builder ranges = new Ranges.Builder();
+        Ranges.Builder builder = new Ranges.Builder();
+        flowFiles.forEach(flowFile -> builder.add(Range.of(flowFile)));
+        Ranges ranges = builder.build();
+        Ranges intact = segment == null || inventory == null ? null : inventory.intact(segment, ranges);
         for (FlowFileRecord flowFile : flowFiles) {
             Range range = Range.of(flowFile);
-            ranges.add(range);
             tally.contentBytes += flowFile.getSize();
-            if (range.length() > 0 && (length == null || length < range.to())) {
-                damaged.add(damage(queue, flowFile, range.to(), length));
+            Long available = intact == null || intact.contains(range) ? length : null;
+            if (range.length() > 0 && (available == null || available < range.to())) {
+                damaged.add(damage(queue, flowFile, range.to(), available));
             }
         }
         if (segment != null) {
-            tally.segments.computeIfAbsent(segment, key -> new Ranges.Builder()).add(ranges.build());
+            tally.segments.computeIfAbsent(segment, key -> new Ranges.Builder()).add(ranges);
         }
     }
 

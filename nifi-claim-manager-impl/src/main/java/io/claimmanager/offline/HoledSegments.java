@@ -7,6 +7,7 @@ import io.claimmanager.journal.RecordedState;
 import io.claimmanager.journal.Records;
 import io.claimmanager.layout.Container;
 import io.claimmanager.layout.Containers;
+import io.claimmanager.layout.HoleLists;
 import io.claimmanager.layout.HoleMarkers;
 import io.claimmanager.sync.ParallelSyncs;
 import io.claimmanager.sync.SegmentAddress;
@@ -87,10 +88,9 @@ final class HoledSegments {
             Container container = containers.get(segment.container());
             Disk disk = container.disk();
             Path original = container.locate(segment);
-            CompactCopy copy = new CompactCopy(
-                    segment,
-                    live.getOrDefault(segment.claim(claims), Ranges.NONE)
-                            .within(new HoleMarkers(container).kept(segment)));
+            Ranges wanted = live.getOrDefault(segment.claim(claims), Ranges.NONE);
+            CompactCopy copy =
+                    new CompactCopy(segment, wanted.within(new HoleLists(container).intact(segment, wanted)));
             if (original != null && copy.length() > 0) {
                 long needed = Disk.blocks(copy.length()) + headroom;
                 long usable = disk.volume(container.root()).usable();

@@ -2,6 +2,7 @@ package io.claimmanager.offline;
 
 import io.claimmanager.disk.Disk;
 import io.claimmanager.layout.Container;
+import io.claimmanager.layout.HoleLists;
 import io.claimmanager.layout.HoleMarkers;
 import io.claimmanager.layout.SetAside;
 import io.claimmanager.offline.Report.ContainerUse;
@@ -72,6 +73,12 @@ final class Inventory {
         file = file == null ? new SetAside(container).locate(segment) : file;
         Disk.Status status = file == null ? null : disk.status(file);
         return status == null ? null : status.size();
+    }
+
+    /** Returns all of a segment but its holes, or null if the wanted ranges are not known to meet any. */
+    @Nullable
+    Ranges intact(SegmentAddress segment, Ranges wanted) throws IOException {
+        return holed.contains(segment) ? new HoleLists(container).intact(segment, wanted) : null;
     }
 
     /** Returns the disk that a segment takes, taking all dead ranges of a holed one to have been given back. */

@@ -11,6 +11,7 @@ import io.claimmanager.journal.StockGuard;
 import io.claimmanager.layout.Container;
 import io.claimmanager.layout.Containers;
 import io.claimmanager.layout.DirectoryLocks;
+import io.claimmanager.layout.HoleLists;
 import io.claimmanager.layout.SetAside;
 import io.claimmanager.recovery.Recovery;
 import java.io.IOException;
@@ -49,6 +50,7 @@ public record Leftovers(Settings settings, Disk disk) {
         }
         for (Container container : new Containers(settings, disk).all()) {
             Path own = container.root().resolve(Container.OWN_DIRECTORY);
+            disk.delete(new HoleLists(container).unfinished());
             for (String name : disk.list(own)) {
                 deleteIfEmpty(own.resolve(name));
             }

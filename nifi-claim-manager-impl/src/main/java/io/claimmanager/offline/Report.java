@@ -63,7 +63,7 @@ public record Report(
      * A FlowFile whose content is missing or short.
      *
      * @param neededLength the length that its file must have
-     * @param fileLength null if there is no such file
+     * @param fileLength null if there is no such file, or the content is a hole in it
      */
     public record Damage(
             @Nullable String uuid,

@@ -3,6 +3,7 @@ package io.claimmanager.reclaim;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import io.claimmanager.journal.StockGuard;
 import io.claimmanager.layout.Container;
+import io.claimmanager.layout.HoleLists;
 import io.claimmanager.layout.HoleMarkers;
 import io.claimmanager.sync.SegmentAddress;
 import io.claimmanager.usage.Ranges;
@@ -34,9 +35,7 @@ public final class Holes {
         for (Container container : containers) {
             List<SegmentAddress> found = new HoleMarkers(container).list();
             if (!found.isEmpty()) {
-                raiseGuard(); // after a kill, neither it nor the markers may be durable yet
-                new HoleMarkers(container).add(found);
-                marked.addAll(found);
+                mark(container, found); // after a kill, neither may be durable yet
             }
         }
         lowerIfNone();
@@ -45,9 +44,10 @@ public final class Holes {
 
     /** Returns when the segments may get holes outside these ranges. */
     synchronized void mark(Container container, Map<SegmentAddress, Ranges> kept) throws IOException {
-        raiseGuard();
-        new HoleMarkers(container).add(kept);
-        marked.addAll(kept.keySet());
+        if (!marked.containsAll(kept.keySet())) {
+            mark(container, kept.keySet());
+        }
+        new HoleLists(container).write(kept);
     }
 
     /** Called when a segment that was narrowed has been deleted. */
@@ -58,11 +58,13 @@ public final class Holes {
     }
 
     @GuardedBy("this")
-    private void raiseGuard() throws IOException {
+    private void mark(Container container, Collection<SegmentAddress> segments) throws IOException {
         if (!guarded) {
             guard.raise();
             guarded = true;
         }
+        new HoleMarkers(container).add(segments);
+        marked.addAll(segments);
     }
 
     @GuardedBy("this")

@@ -5,7 +5,7 @@ import io.claimmanager.disk.Disk;
 import io.claimmanager.layout.Container;
 import io.claimmanager.layout.Containers;
 import io.claimmanager.layout.DatedDirectories;
-import io.claimmanager.layout.HoleMarkers;
+import io.claimmanager.layout.HoleLists;
 import io.claimmanager.status.NodeStatus.ContainerStatus;
 import io.claimmanager.sync.Barrier;
 import io.claimmanager.sync.SegmentAddress;
@@ -73,11 +73,9 @@ public final class Reclaiming {
                 .collect(Collectors.toMap(segment -> segment.claim(context.manager()), segment -> segment));
         Map<ResourceClaim, Ranges> live = liveRanges.atLeast(holed.keySet());
         for (Map.Entry<ResourceClaim, SegmentAddress> segment : holed.entrySet()) {
-            HoleMarkers markers =
-                    new HoleMarkers(containers.get(segment.getValue().container()));
-            context.usages()
-                    .register(segment.getKey())
-                    .inheritHoles(live.getOrDefault(segment.getKey(), Ranges.NONE), markers.kept(segment.getValue()));
+            Ranges wanted = live.getOrDefault(segment.getKey(), Ranges.NONE);
+            HoleLists lists = new HoleLists(containers.get(segment.getValue().container()));
+            context.usages().register(segment.getKey()).inheritHoles(wanted, lists.intact(segment.getValue(), wanted));
         }
     }
 

@@ -5,7 +5,6 @@ import io.claimmanager.disk.DiskFile;
 import io.claimmanager.journal.JournalDirectory;
 import io.claimmanager.layout.DatedDirectories;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Objects;
 
@@ -40,15 +39,8 @@ record JournalRepair(JournalDirectory journals, DatedDirectories aside, long now
     }
 
     private boolean isPadding(Path journal, long from) throws IOException {
-        ByteBuffer zeros = ByteBuffer.allocate(64 * 1024);
-        ByteBuffer bytes = ByteBuffer.allocate(zeros.capacity());
         try (DiskFile file = journals.disk().open(journal, Disk.Access.READ)) {
-            for (long at = from; file.read(bytes.clear(), at) > 0; at += bytes.limit()) {
-                if (!bytes.flip().equals(zeros.slice(0, bytes.limit()))) {
-                    return false;
-                }
-            }
-            return true;
+            return file.isZero(from, Long.MAX_VALUE);
         }
     }
 }

@@ -22,7 +22,7 @@ public final class Usage {
     private final ResourceClaim claim;
     private volatile @Nullable SegmentTail tail;
     private volatile @Nullable Ranges kept;
-    private volatile @Nullable Ranges keptByEarlierRuns;
+    private volatile @Nullable Ranges intact;
     private volatile @Nullable Ranges allocated;
     private volatile boolean allocationAssumed;
     private volatile long size;
@@ -85,10 +85,10 @@ public final class Usage {
     /**
      * Takes over a segment with holes from an earlier run, which probably gave back all but the live ranges.
      *
-     * @param marked what its marker says was kept, if anything. Nothing else is ever readable, whoever refers to it.
+     * @param intact if some live ranges are holes, all that is not. Nothing else is ever readable.
      */
-    public void inheritHoles(Ranges live, @Nullable Ranges marked) {
-        keptByEarlierRuns = marked;
+    public void inheritHoles(Ranges live, @Nullable Ranges intact) {
+        this.intact = intact;
         keep(live);
         allocated = live;
         allocationAssumed = true;
@@ -200,6 +200,6 @@ public final class Usage {
     }
 
     synchronized void narrow(Ranges live) {
-        kept = live.within(keptByEarlierRuns);
+        kept = live.within(intact);
     }
 }

@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.claimmanager.config.Settings;
 import io.claimmanager.offline.Handover;
+import io.claimmanager.offline.Inspection;
 import io.claimmanager.offline.Progress;
+import io.claimmanager.offline.Report;
 import io.claimmanager.testkit.Fault;
 import io.claimmanager.testkit.Operation;
 import io.claimmanager.testkit.TestNode;
@@ -21,20 +23,20 @@ import org.apache.nifi.controller.repository.ContentNotFoundException;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** An older FlowFile repository brings back a FlowFile whose bytes have become a hole. It is never read as zeros. */
 class OlderRepositoryTest extends OnARig {
 
+    private static final byte[] DROPPED = Arrays.copyOf(bytes(10_000), 50_000);
     private static final byte[] KEPT = Arrays.copyOf(bytes(100), 20_000);
     private static final Duration LONG_ENOUGH_FOR_HOLES = Duration.ofSeconds(30);
-
-    private final Map<Path, byte[]> backup = new HashMap<>();
 
     @BeforeEach
     void writeOneSegment() throws IOException {
         start();
-        node.ingest("a", bytes(50_000));
+        node.ingest("a", DROPPED);
         node.ingest("b", KEPT);
         node.ingest("c", bytes(60_000));
     }
@@ -70,12 +72,47 @@ class OlderRepositoryTest extends OnARig {
     void itIsMissingForStockAfterAnUninstall() throws IOException {
         punchAndGoBack();
 
-        new Handover(Settings.forHome(settings.properties(), rig.home()), disk, rig.clock(), Progress.NONE)
-                .run(done -> {});
-        node = TestNode.stock(rig.home()).archive(false).start();
+        uninstallAndStartStock();
 
         assertThatThrownBy(() -> node.drain("a")).isInstanceOf(RuntimeException.class);
         assertThat(node.drain("b")).containsExactly(KEPT);
+    }
+
+    @Test
+    void itStaysMissingIfTheSegmentWasSetAsideInBetween() throws IOException {
+        Map<Path, byte[]> backup = backUpAndPunch(node.flowFileDirectory());
+        replaceFlowFiles(Map.of());
+        start();
+        rig.pass(LONG_ENOUGH_FOR_HOLES);
+        node.close();
+        replaceFlowFiles(backup);
+
+        start();
+
+        assertOnlyTheNeighbourIsThere();
+    }
+
+    @Test
+    void inspectNamesIt() throws IOException {
+        punchAndGoBack();
+
+        assertThat(Inspection.of(stoppedNode(), disk, Progress.NONE).damaged())
+                .extracting(Report.Damage::neededLength)
+                .containsExactly(50_000L);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void itIsWholeIfItsSegmentWasRestoredUnderTheNewerMarker(boolean uninstall) throws IOException {
+        replaceFlowFiles(backUpAndPunch(rig.home()));
+
+        if (uninstall) {
+            uninstallAndStartStock();
+        } else {
+            start();
+        }
+
+        assertThat(node.drain("a")).containsExactly(DROPPED);
     }
 
     @Test
@@ -101,16 +138,19 @@ class OlderRepositoryTest extends OnARig {
         }
     }
 
-    @Test
-    void aDiskTooFullForTheRangesStillGetsItsHoles() throws IOException {
-        Fault full = disk.on(Operation.WRITE)
-                .under(node.contentDirectory().resolve("claim-manager/holed"))
-                .fail();
+    @ParameterizedTest
+    @EnumSource(names = {"CREATE", "WRITE", "MOVE"})
+    void aDiskTooFullForTheListStillGetsItsHoles(Operation refused) throws IOException {
+        node.drain("c");
+        rig.pass(LONG_ENOUGH_FOR_HOLES);
+        Path markers = node.contentDirectory().resolve("claim-manager/holed");
+        Fault full = disk.on(refused).under(markers).fail();
         Fault holes = disk.on(Operation.PUNCH_HOLE).watch();
         node.drain("a");
 
         rig.pass(LONG_ENOUGH_FOR_HOLES);
 
+        assertThat(Census.files(markers)).hasSize(1);
         assertThat(full.hits()).isPositive();
         assertThat(holes.hits()).isPositive();
         cutAndStart();
@@ -122,21 +162,41 @@ class OlderRepositoryTest extends OnARig {
         assertThat(node.drain("b")).containsExactly(KEPT);
     }
 
-    /** Backs the FlowFile repository up, drops the first FlowFile, waits for its hole, and restores the backup. */
+    private void uninstallAndStartStock() throws IOException {
+        new Handover(stoppedNode(), disk, rig.clock(), Progress.NONE).run(done -> {});
+        node = TestNode.stock(rig.home()).archive(false).start();
+    }
+
+    private Settings stoppedNode() {
+        return Settings.forHome(settings.properties(), rig.home());
+    }
+
     private void punchAndGoBack() throws IOException {
+        replaceFlowFiles(backUpAndPunch(node.flowFileDirectory()));
+    }
+
+    /** Backs a directory up, drops the first FlowFile, waits for its hole and stops the node. */
+    private Map<Path, byte[]> backUpAndPunch(Path directory) throws IOException {
         node.close();
-        for (Path file : Census.files(node.flowFileDirectory())) {
+        Map<Path, byte[]> backup = new HashMap<>();
+        for (Path file : Census.files(directory)) {
             backup.put(file, Files.readAllBytes(file));
         }
         start();
         node.drain("a");
         rig.pass(LONG_ENOUGH_FOR_HOLES);
         node.close();
+        return backup;
+    }
+
+    /** Empties the FlowFile repository, and writes a backup's files over whatever else is there. */
+    private void replaceFlowFiles(Map<Path, byte[]> backup) throws IOException {
         for (Path file : Census.files(node.flowFileDirectory())) {
             Files.delete(file);
         }
         for (Map.Entry<Path, byte[]> file : backup.entrySet()) {
             Files.write(file.getKey(), file.getValue());
         }
+        disk.settle();
     }
 }
