@@ -62,7 +62,7 @@ public record HoleMarkers(Container container) {
         return directory().resolve(Container.flatName(segment));
     }
 
-    Path directory() {
+    public Path directory() {
         return container.root().resolve(Container.OWN_DIRECTORY).resolve("holed");
     }
 }

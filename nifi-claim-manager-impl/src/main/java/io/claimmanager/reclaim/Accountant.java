@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 /** Works out where each container's disk went, when asked, so that the commit path keeps no running totals. */
 record Accountant(LiveRanges liveRanges, ReclaimContext context) {
 
+    private static final Accounts HOLE_MARKER = new Accounts(0, 0, 0, 0, 0, Disk.BLOCK);
+
     List<ContainerStatus> report(Collection<Depot> depots) {
         List<Usage> usages = List.copyOf(context.usages().all());
         Map<ResourceClaim, Ranges> live =
@@ -37,6 +39,7 @@ record Accountant(LiveRanges liveRanges, ReclaimContext context) {
         for (Usage usage : usages) {
             if (usage.claim().getContainer().equals(depot.container().name())) {
                 accounts = accounts.plus(account(depot, usage, live.get(usage.claim())));
+                accounts = usage.kept() == null ? accounts : accounts.plus(HOLE_MARKER);
             }
         }
         Disk.Volume volume;

@@ -3,6 +3,7 @@ package io.claimmanager.reclaim;
 import io.claimmanager.disk.Disk;
 import io.claimmanager.layout.Container;
 import io.claimmanager.layout.DatedDirectories;
+import io.claimmanager.layout.HoleMarkers;
 import io.claimmanager.layout.SetAside;
 import io.claimmanager.sync.SegmentAddress;
 import io.claimmanager.task.Scheduler;
@@ -81,7 +82,7 @@ final class Reconciler {
         for (String name : container.disk().list(container.root())) {
             int section = SegmentAddress.parseSection(name);
             if (section < 0) {
-                measure(container.disk(), container.root().resolve(name));
+                measure(container, container.root().resolve(name));
             } else {
                 sections.add(section);
             }
@@ -101,11 +102,11 @@ final class Reconciler {
             if (name.equals(Container.ARCHIVE)) {
                 countOwnSize(disk, directory.resolve(name));
             } else if (segment == null || !adopt(container, segment)) {
-                measure(disk, directory.resolve(name));
+                measure(container, directory.resolve(name));
             }
         }
         for (Path foreign : depot.archive().reconcile(section)) {
-            measure(disk, foreign);
+            measure(container, foreign);
         }
         return 1;
     }
@@ -149,12 +150,13 @@ final class Reconciler {
         return 1;
     }
 
-    /** Counts as much of a foreign file or tree as may be read. */
-    private void measure(Disk disk, Path path) {
+    /** Counts as much of a foreign file or tree as may be read. Hole markers are counted with their segments. */
+    private void measure(Container container, Path path) {
+        Disk disk = container.disk();
         try {
-            if (countOwnSize(disk, path)) {
+            if (countOwnSize(disk, path) && !path.equals(new HoleMarkers(container).directory())) {
                 for (String name : disk.list(path)) {
-                    measure(disk, path.resolve(name));
+                    measure(container, path.resolve(name));
                 }
             }
         } catch (IOException e) { // such as root's lost+found

@@ -8,7 +8,7 @@ package io.claimmanager.status;
  * @param awaitingSync dead segments whose last drop no barrier has covered yet
  * @param awaitingDeletion dead segments past the barrier, including those whose deletion failed
  * @param archived archived files, and dead ranges that can still be replayed
- * @param foreign directories, content set aside, and files that are not NiFi's, as of the last reconciliation
+ * @param foreign hole markers and, as of the last reconciliation, directories, content set aside and others' files
  */
 public record Accounts(
         long live, long pinnedDead, long awaitingSync, long awaitingDeletion, long archived, long foreign) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.claimmanager.disk.Disk;
+import io.claimmanager.status.Accounts;
 import io.claimmanager.status.NodeStatus;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -44,12 +45,12 @@ class AccountsTest extends NodeCase {
         dropAll("d");
         assertAddUp("before a barrier");
         settle();
-        assertThat(accounts().awaitingDeletion()).isPositive();
+        assertThat(bothContainers().awaitingDeletion()).isPositive();
         assertAddUp("while paused");
 
         status().resumeReclaiming();
         settle();
-        assertThat(accounts().archived() > 0).isEqualTo(archive);
+        assertThat(bothContainers().archived() > 0).isEqualTo(archive);
         assertAddUp("at rest");
 
         restart();
@@ -63,7 +64,15 @@ class AccountsTest extends NodeCase {
         dropAll("b");
         settle();
         assertAddUp("when drained");
-        assertThat(accounts().total()).isEqualTo(accounts().foreign());
+        assertThat(bothContainers().total()).isEqualTo(bothContainers().foreign());
+    }
+
+    /** Spare segments are made in batches, so a short burst of writes can fall wholly in either container. */
+    private Accounts bothContainers() {
+        return status().containers().stream()
+                .map(NodeStatus.ContainerStatus::accounts)
+                .reduce(Accounts::plus)
+                .orElseThrow();
     }
 
     /**

@@ -43,7 +43,7 @@ final class LargeTrials {
         public Map<String, Double> run(TestNode.Builder settings) throws IOException {
             try (TestNode node = settings.start()) {
                 Path plain = Files.createDirectory(node.contentDirectory().resolveSibling("plain"));
-                Action plainFile = () -> write(Files.createTempFile(plain, "", ""), megabytes, true);
+                Action plainFile = () -> writeAndSync(Files.createTempFile(plain, "", ""));
                 double diskBefore = rate(plain, plainFile);
                 Driver driver = new Driver(node);
                 List<FlowFileRecord> flowFiles = new ArrayList<>();
@@ -60,29 +60,20 @@ final class LargeTrials {
             Machine.flushDisks();
             double seconds = 0;
             for (int i = 0; i < count; i++) {
-                touchMemory(scratch);
+                Machine.touchMemory(scratch, 2L * megabytes * MB);
                 seconds += Stopwatch.secondsFor(oneFile);
             }
             return (double) count * megabytes / seconds;
         }
 
-        /** A virtual machine can take several times longer over memory that it has not used lately. */
-        private void touchMemory(Path scratch) throws IOException {
-            Path file = Files.createTempFile(scratch, "", "");
-            write(file, 2 * megabytes, false);
-            Files.delete(file);
-        }
-
-        private static void write(Path file, int megabytes, boolean sync) throws IOException {
+        private void writeAndSync(Path file) throws IOException {
             try (FileChannel out = FileChannel.open(file, WRITE)) {
                 for (int i = 0; i < megabytes; i++) {
                     for (ByteBuffer block = BLOCK.duplicate(); block.hasRemaining(); ) {
                         out.write(block);
                     }
                 }
-                if (sync) {
-                    out.force(false);
-                }
+                out.force(false);
             }
         }
     }
