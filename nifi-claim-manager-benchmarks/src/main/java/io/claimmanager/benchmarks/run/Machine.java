@@ -59,6 +59,16 @@ public final class Machine {
         }
     }
 
+    /**
+     * Touches a quarter of the memory before a turn that writes gigabytes. Stock keeps all that it writes in the page
+     * cache, and would otherwise be slower after one of our turns than after one of its own.
+     */
+    public static void touchMemoryFor(long bytesPerCommit, Path scratch) throws IOException {
+        if (bytesPerCommit >= 64 << 10) {
+            touchMemory(scratch, SYSTEM.getTotalMemorySize() / 4);
+        }
+    }
+
     public static long cpuNanos() {
         return SYSTEM.getProcessCpuTime();
     }

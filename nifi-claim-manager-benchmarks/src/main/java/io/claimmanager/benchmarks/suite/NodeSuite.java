@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.claimmanager.benchmarks.report.Figures;
 import io.claimmanager.benchmarks.run.Arena;
 import io.claimmanager.benchmarks.run.Contender;
+import io.claimmanager.benchmarks.run.Machine;
 import io.claimmanager.benchmarks.run.Results;
 import io.claimmanager.benchmarks.suite.NodeFlow.Work;
 import io.claimmanager.harness.NiFiHome;
@@ -73,13 +74,16 @@ public final class NodeSuite extends Suite {
     private Results measure(Arena arena, Work work, double warming) {
         Map<Contender, NodeFlow> flows = new EnumMap<>(Contender.class);
         nodes.forEach((contender, node) -> flows.put(contender, new NodeFlow(node, work)));
-        arena.compare(work + ", warm-up", Versus.CONTENDERS, 1, turn(flows, warming));
-        Results results = arena.compare(work.toString(), Versus.CONTENDERS, rounds, turn(flows, seconds));
+        arena.compare(work + ", warm-up", Versus.CONTENDERS, 1, turn(work, flows, warming));
+        Results results = arena.compare(work.toString(), Versus.CONTENDERS, rounds, turn(work, flows, seconds));
         flows.values().parallelStream().forEach(NodeFlow::finish);
         return results;
     }
 
-    private static Arena.Turn turn(Map<Contender, NodeFlow> flows, double window) {
-        return (contender, unusedHome) -> requireNonNull(flows.get(contender)).run(seconds(window));
+    private static Arena.Turn turn(Work work, Map<Contender, NodeFlow> flows, double window) {
+        return (contender, scratch) -> {
+            Machine.touchMemoryFor(work.size(), scratch);
+            return requireNonNull(flows.get(contender)).run(seconds(window));
+        };
     }
 }

@@ -32,6 +32,8 @@ record Throughput(Work work, Duration leadIn, Duration window) implements Trial 
     public Map<String, Double> run(TestNode.Builder settings) throws IOException, InterruptedException {
         try (TestNode node = settings.start();
                 Load load = new Load()) {
+            Machine.touchMemoryFor(
+                    (long) work.size() * work.batch(), node.contentDirectory().getParent());
             Machine.flushDisks();
             for (int i = 0; i < work.threads(); i++) {
                 Driver driver = new Driver(node);
