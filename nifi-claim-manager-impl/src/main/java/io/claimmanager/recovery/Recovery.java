@@ -97,11 +97,12 @@ public final class Recovery {
         long highest = end == null ? LOWEST_NUMBER : end.opening().nextNumber();
         long last = stored.lastTransaction();
         try (ParallelSyncs syncs = new ParallelSyncs()) {
-            if (end != null && !end.checked().isEmpty()) {
+            if (end != null && (!end.checked().isEmpty() || end.fault() != null)) {
                 for (Container container : containers.all()) {
                     new ContentRepair(container, syncs, nowMillis).rewrite(end.verified());
                 }
                 // Checksums can reach into the uncommitted bytes that are cut next, so they must not be checked again.
+                // That includes those which only the watermark of an undone commit had vouched for.
                 last = Watermark.append(journals, end.kept().journal(), last);
             }
             tidySwapFiles(stored); // only now is a swap-in sure to stay
