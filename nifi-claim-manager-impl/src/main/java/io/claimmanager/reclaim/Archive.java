@@ -123,7 +123,7 @@ final class Archive {
     }
 
     void retryUndeletable() {
-        undeletable.keySet().forEach(this::delete);
+        List.copyOf(undeletable.keySet()).forEach(this::delete); // a walk of the map could meet a failure again
     }
 
     /** Deletes one file, unless it is in use again. Returns the bytes freed, or -1 if the file has to stay for now. */

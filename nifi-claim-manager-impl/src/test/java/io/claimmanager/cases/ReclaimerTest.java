@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -139,6 +140,28 @@ class ReclaimerTest extends NodeCase {
         rig.pass(Duration.ofMinutes(1));
         assertThat(content().archived()).isEmpty();
         assertThat(accounts().awaitingDeletion()).isZero();
+    }
+
+    @Test
+    void manyArchivedFilesThatCannotBeDeletedAreEachTriedOnceInAStep() throws IOException {
+        start(rig.node().segmentSize("1 KB"));
+        Payloads.fill(node, "a", 100, KB);
+        dropAll("a");
+        settle();
+        rig.clock().advance(PAST_RETENTION);
+        Set<Path> tried = new HashSet<>();
+
+        try (Fault fault = rig.disk().on(Operation.DELETE).run(path -> {
+            assertThat(tried.add(path)).as("the step's first try of %s", path).isTrue();
+            throw new AccessDeniedException(path.toString());
+        })) {
+            for (int step = 0; step < 100; step++) {
+                tried.clear();
+                rig.scheduler().run("Archive");
+            }
+        }
+
+        assertThat(tried).hasSize(100);
     }
 
     @Test
