@@ -29,7 +29,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** Ingest, rewrite, read and drop through the two repository interfaces. Rows with the same work share their turns. */
-@Command(name = "repositories", description = "Throughput through the repository interfaces (8 minutes).")
+@Command(name = "repositories", description = "Throughput through the repository interfaces (11 minutes).")
 public final class RepositoriesSuite extends Suite {
 
     private static final Work BATCHED = new Work(1 << 10, 100, 8);
