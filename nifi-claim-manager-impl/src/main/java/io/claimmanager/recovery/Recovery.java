@@ -211,15 +211,15 @@ public final class Recovery {
             disk.syncDirectory(Disk.parentOf(container.root()));
             repair.syncAll(segments);
         }
-        if (end != null) {
+        boolean known = stored.swapSurvey().unreadable().isEmpty();
+        String cause = known ? whyUnexplained(stored, container, paired) : null;
+        if (end != null) { // what is set aside stays whole: the FlowFiles that are missing may need any of it
             List<SegmentAddress> ours = segments.stream()
-                    .filter(segment -> paired || referenced.contains(segment.claim(claims)))
+                    .filter(segment -> (paired && cause == null) || referenced.contains(segment.claim(claims)))
                     .toList();
-            boolean known = stored.swapSurvey().unreadable().isEmpty();
             repair.cutUnfinished(ours, end, known ? stored.references()::of : unknown -> Map.of(), claims);
         }
-        String cause = whyUnexplained(stored, container, paired);
-        if (cause != null && stored.swapSurvey().unreadable().isEmpty()) {
+        if (cause != null) {
             setAside(
                     container,
                     segments.stream()

@@ -4,11 +4,16 @@ import static io.claimmanager.crash.Steps.bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.claimmanager.testkit.TestNode;
 import io.claimmanager.testkit.TestNode.Bulletin;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
+import org.apache.nifi.processor.ProcessSession;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -68,6 +73,27 @@ class AbsentVolumeTest extends OnARig {
         disk.deleteTree(startWithoutFlowFileRepository(archive));
 
         assertThat(Census.leftovers(rig)).isEmpty();
+    }
+
+    @Test
+    void theContentOfAMissingSwapFileIsKeptWholeThoughItsSegmentWasFinishedBeforeTheCommit() throws IOException {
+        byte[] large = bytes(9 << 20);
+        start();
+        ProcessSession session = node.session("a");
+        for (byte[] content : List.of(large, FIRST)) {
+            session.transfer(session.importFrom(new ByteArrayInputStream(content), session.create()), TestNode.to("a"));
+        }
+        rig.scheduler().run("Finisher");
+        session.commit();
+        node.swapOut("a", 2);
+        rig.kill(node);
+        unmount(node.flowFileDirectory().resolve("swap"));
+
+        start();
+
+        assertThat(Census.files(node.contentDirectory().resolve("claim-manager/archive")))
+                .extracting(Files::size)
+                .contains((long) large.length, (long) FIRST.length);
     }
 
     /** The content is older than the retention period, so its age alone would not save it. */
