@@ -134,7 +134,8 @@ final class Archive {
                 return -1;
             }
             Long retried = undeletable.remove(file);
-            long size = retried == null ? index.remove(file) : retried;
+            long indexed = index.remove(file); // the reconciler indexes a file that it meets during a failing try
+            long size = retried == null ? indexed : retried;
             try {
                 if (size < 0 || reviveIfUsed(claim)) {
                     return 0;

@@ -19,6 +19,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -140,6 +141,33 @@ class ReclaimerTest extends NodeCase {
         rig.pass(Duration.ofMinutes(1));
         assertThat(content().archived()).isEmpty();
         assertThat(accounts().awaitingDeletion()).isZero();
+    }
+
+    @Test
+    void anArchivedFileThatCannotBeDeletedHoldsUpNoOtherThoughTheReconcilerSawItMeanwhile() throws Exception {
+        start(rig.node().segmentSize("100 KB"));
+        Path stuck = content().archived(ingestAndDrop(Payloads.of(100 * KB)));
+        ingestAndDrop(Payloads.of(100 * KB));
+        settle();
+        rig.clock().advance(PAST_RETENTION);
+        FutureTask<Void> run = new FutureTask<>(() -> {
+            while (rig.scheduler().run("Reconciler") > 0) {
+                // one section at a time
+            }
+            return null;
+        });
+        Thread reconciler = new Thread(run);
+        rig.disk().on(Operation.DELETE).under(stuck).times(1).run(path -> {
+            reconciler.start();
+            await().until(() -> run.isDone() || reconciler.getState() == Thread.State.BLOCKED);
+        });
+
+        try (Fault fault = refuse(Operation.DELETE, stuck)) {
+            rig.scheduler().run("Archive");
+            run.get();
+            rig.pass(Duration.ofHours(1));
+            assertThat(content().archived()).containsExactly(stuck);
+        }
     }
 
     @Test
