@@ -41,7 +41,20 @@ final class Trimmer {
 
     private record Candidate(Usage usage, SegmentAddress address, long additions, boolean givenUp) {}
 
-    private record Narrowed(Usage usage, SegmentAddress address, Ranges live, long transaction) {}
+    private record Narrowed(Usage usage, SegmentAddress address, Ranges live, long transaction) {
+
+        Ranges kept() {
+            return requireNonNull(usage.kept());
+        }
+
+        /**
+         * Says whether a recorded FlowFile is a hole already, which only a segment with a marker can show. A restart
+         * knows that by a listed gap that is all zeros, so the list must not get ahead of the holes.
+         */
+        boolean isListedLast() {
+            return !live.within(kept()).equals(live);
+        }
+    }
 
     private final Depot depot;
     private final Holes holes;
@@ -83,7 +96,9 @@ final class Trimmer {
             if (!narrowed.isEmpty()) {
                 barrier.settle();
                 Map<SegmentAddress, Ranges> kept = new LinkedHashMap<>();
-                narrowed.forEach(segment -> kept.put(segment.address, requireNonNull(segment.usage.kept())));
+                narrowed.stream()
+                        .filter(segment -> !segment.isListedLast())
+                        .forEach(segment -> kept.put(segment.address, segment.kept()));
                 holes.mark(depot.container(), kept);
             }
         } catch (IOException | RuntimeException e) {
@@ -174,6 +189,10 @@ final class Trimmer {
                     if (!depot.container().disk().punchHole(file, gap.from(), gap.length())) {
                         return true;
                     }
+                }
+                if (segment.isListedLast()) {
+                    depot.container().disk().sync(file);
+                    holes.mark(depot.container(), Map.of(segment.address, segment.kept()));
                 }
                 usage.setAllocated(segment.live);
                 context.tally().reclaimed(before - usage.bytesOnDisk());

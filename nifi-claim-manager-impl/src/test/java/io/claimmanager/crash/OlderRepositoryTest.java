@@ -68,6 +68,26 @@ class OlderRepositoryTest extends OnARig {
         assertOnlyTheNeighbourIsThere();
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void itStaysMissingIfThePowerIsCutAsItsHoleGrows(boolean punched) throws IOException {
+        replaceFlowFiles(backUpAndPunch(node.flowFileDirectory(), "b"));
+        start();
+        rig.pass(LONG_ENOUGH_FOR_HOLES);
+        Steps.route(node, "b");
+        node.drain("c");
+        Fault holes = punched
+                ? disk.on(Operation.PUNCH_HOLE).watch()
+                : disk.on(Operation.PUNCH_HOLE).fail();
+        rig.pass(LONG_ENOUGH_FOR_HOLES);
+        assertThat(holes.hits()).isPositive();
+        holes.close();
+
+        cutAndStart();
+
+        assertThatThrownBy(() -> node.drain("a")).hasStackTraceContaining(ContentNotFoundException.class.getName());
+    }
+
     @Test
     void itIsMissingForStockAfterAnUninstall() throws IOException {
         punchAndGoBack();
@@ -175,8 +195,8 @@ class OlderRepositoryTest extends OnARig {
         replaceFlowFiles(backUpAndPunch(node.flowFileDirectory()));
     }
 
-    /** Backs a directory up, drops the first FlowFile, waits for its hole and stops the node. */
-    private Map<Path, byte[]> backUpAndPunch(Path directory) throws IOException {
+    /** Backs a directory up, drops the first FlowFile and any others, waits for the hole and stops the node. */
+    private Map<Path, byte[]> backUpAndPunch(Path directory, String... others) throws IOException {
         node.close();
         Map<Path, byte[]> backup = new HashMap<>();
         for (Path file : Census.files(directory)) {
@@ -184,6 +204,7 @@ class OlderRepositoryTest extends OnARig {
         }
         start();
         node.drain("a");
+        Arrays.stream(others).forEach(node::drain);
         rig.pass(LONG_ENOUGH_FOR_HOLES);
         node.close();
         return backup;
