@@ -50,12 +50,15 @@ public record SetAside(Container container) {
         container.disk().copyEnd(container.active(segment), from, copy);
     }
 
-    /** Brings back the segments that turn out to be needed. */
+    /** Brings back the segments that turn out to be needed, and gives the others any marker that was left behind. */
     public void restore(Predicate<SegmentAddress> needed) throws IOException {
         Disk disk = container.disk();
         for (Path directory : directories().list()) {
             for (String name : disk.list(directory)) {
                 SegmentAddress segment = container.parseFlatName(name.replace(HOLED, ""));
+                if (segment != null && name.endsWith(HOLED) && !needed.test(segment)) {
+                    fetchMarker(segment, directory);
+                }
                 if (segment == null || !needed.test(segment) || container.locate(segment) != null) {
                     continue;
                 }
@@ -80,6 +83,22 @@ public record SetAside(Container container) {
             }
         }
         return null;
+    }
+
+    /** A marker that an interrupted start left without its segment would be deleted, and its list with it. */
+    private void fetchMarker(SegmentAddress segment, Path directory) throws IOException {
+        Disk disk = container.disk();
+        HoleMarkers markers = new HoleMarkers(container);
+        Path kept = directory.resolve(Container.flatName(segment) + MARKER);
+        if (markers.contains(segment) && container.locate(segment) == null && disk.status(kept) == null) {
+            disk.syncDirectory(directory); // a power cut must not bring the segment back without it
+            Path section = container.section(segment.section());
+            if (disk.status(section) != null) {
+                disk.syncDirectory(section);
+            }
+            disk.move(markers.marker(segment), kept);
+            disk.syncDirectory(directory);
+        }
     }
 
     private void restoreMarker(SegmentAddress segment, Path kept) throws IOException {

@@ -112,6 +112,29 @@ class OlderRepositoryTest extends OnARig {
         assertOnlyTheNeighbourIsThere();
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void itStaysMissingIfAStartEndedBetweenMovingTheSegmentAndItsMarker(boolean onTheWayBack) throws IOException {
+        Map<Path, byte[]> backup = backUpAndPunch(node.flowFileDirectory());
+        replaceFlowFiles(Map.of());
+        if (onTheWayBack) {
+            start();
+            node.close();
+            replaceFlowFiles(backup);
+        }
+        disk.on(Operation.MOVE).under(node.contentDirectory()).after(1).times(1).fail();
+        assertThatThrownBy(this::start).hasStackTraceContaining("Input/output error");
+        replaceFlowFiles(Map.of());
+        start();
+        rig.pass(LONG_ENOUGH_FOR_HOLES);
+        node.close();
+        replaceFlowFiles(backup);
+
+        start();
+
+        assertOnlyTheNeighbourIsThere();
+    }
+
     @Test
     void inspectNamesIt() throws IOException {
         punchAndGoBack();
