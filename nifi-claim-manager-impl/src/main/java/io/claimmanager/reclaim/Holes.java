@@ -42,6 +42,10 @@ public final class Holes {
         return Set.copyOf(marked);
     }
 
+    synchronized boolean isMarked(SegmentAddress segment) {
+        return marked.contains(segment);
+    }
+
     /** Returns when the segments may get holes outside these ranges. */
     synchronized void mark(Container container, Map<SegmentAddress, Ranges> kept) throws IOException {
         if (!marked.containsAll(kept.keySet())) {

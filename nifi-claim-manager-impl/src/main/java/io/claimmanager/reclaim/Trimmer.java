@@ -19,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.nifi.controller.repository.claim.ResourceClaim;
 
 /**
@@ -95,23 +96,36 @@ final class Trimmer {
             }
             if (!narrowed.isEmpty()) {
                 barrier.settle();
-                Map<SegmentAddress, Ranges> kept = new LinkedHashMap<>();
-                narrowed.stream()
-                        .filter(segment -> !segment.isListedLast())
-                        .forEach(segment -> kept.put(segment.address, segment.kept()));
-                holes.mark(depot.container(), kept);
+                Map<Boolean, List<Narrowed>> marked = narrowed.stream()
+                        .collect(Collectors.partitioningBy(segment -> holes.isMarked(segment.address)));
+                for (boolean already : List.of(true, false)) { // a new marker may need the room that old ones give
+                    done -= markAndPunch(requireNonNull(marked.get(already)));
+                }
             }
         } catch (IOException | RuntimeException e) {
             candidates.values().forEach(candidate -> retry(candidate.usage));
             throw e;
         }
+        return candidates.size() < SEGMENTS_PER_STEP ? 0 : done;
+    }
+
+    /** Returns how many are left to try again later. */
+    private int markAndPunch(List<Narrowed> narrowed) throws IOException {
+        Map<SegmentAddress, Ranges> kept = new LinkedHashMap<>();
+        narrowed.stream()
+                .filter(segment -> !segment.isListedLast())
+                .forEach(segment -> kept.put(segment.address, segment.kept()));
+        if (!kept.isEmpty()) {
+            holes.mark(depot.container(), kept);
+        }
+        int left = 0;
         for (Narrowed segment : narrowed) {
             if (!punch(segment)) {
                 retry(segment.usage);
-                done--;
+                left++;
             }
         }
-        return candidates.size() < SEGMENTS_PER_STEP ? 0 : done;
+        return left;
     }
 
     private Map<ResourceClaim, Candidate> candidates() throws IOException {

@@ -1,6 +1,7 @@
 package io.claimmanager.cases;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import io.claimmanager.config.Settings;
@@ -190,6 +191,32 @@ class ReclaimerTest extends NodeCase {
         }
 
         assertThat(tried).hasSize(100);
+    }
+
+    @Test
+    void aSegmentThatCannotBeMarkedHoldsUpNoHoleInOneThatIsMarked() throws IOException {
+        start(rig.node().archive(false));
+        Address marked = ingest("a", Payloads.of(KB));
+        ingest("b", Payloads.of(MB));
+        ingestAndDrop(Payloads.of(MB));
+        settle();
+        Address unmarked = ingest("a", Payloads.of(KB));
+        ingest("b", Payloads.of(MB));
+        settle();
+
+        try (Fault full =
+                rig.disk().on(Operation.CREATE).under(node.contentDirectory()).fail()) {
+            dropAll("b");
+            for (int second = 0; second < 20; second++) {
+                rig.clock().advance(Duration.ofSeconds(1));
+                catchThrowable(() -> rig.scheduler().run("Trimmer"));
+            }
+            assertThat(allocated(marked)).isLessThan(16 * KB);
+            assertThat(allocated(unmarked)).isGreaterThan(MB);
+        }
+
+        settle();
+        assertThat(allocated(unmarked)).isLessThan(16 * KB);
     }
 
     @Test
