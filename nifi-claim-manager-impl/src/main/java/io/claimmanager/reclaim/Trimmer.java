@@ -1,6 +1,7 @@
 package io.claimmanager.reclaim;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.function.Predicate.not;
 
 import io.claimmanager.disk.Disk;
 import io.claimmanager.sync.Barrier;
@@ -19,7 +20,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.apache.nifi.controller.repository.claim.ResourceClaim;
 
 /**
@@ -42,18 +42,18 @@ final class Trimmer {
 
     private record Candidate(Usage usage, SegmentAddress address, long additions, boolean givenUp) {}
 
-    private record Narrowed(Usage usage, SegmentAddress address, Ranges live, long transaction) {
+    private record Narrowed(Usage usage, SegmentAddress address, Ranges live, long transaction, boolean marked) {
 
         Ranges kept() {
             return requireNonNull(usage.kept());
         }
 
         /**
-         * Says whether a recorded FlowFile is a hole already, which only a segment with a marker can show. A restart
-         * knows that by a listed gap that is all zeros, so the list must not get ahead of the holes.
+         * Says whether the marker shows that a recorded FlowFile is a hole already. A restart knows that by a listed
+         * gap that is all zeros, so the list must not get ahead of the holes.
          */
         boolean isListedLast() {
-            return !live.within(kept()).equals(live);
+            return marked && !live.within(kept()).equals(live);
         }
     }
 
@@ -96,11 +96,10 @@ final class Trimmer {
             }
             if (!narrowed.isEmpty()) {
                 barrier.settle();
-                Map<Boolean, List<Narrowed>> marked = narrowed.stream()
-                        .collect(Collectors.partitioningBy(segment -> holes.isMarked(segment.address)));
-                for (boolean already : List.of(true, false)) { // a new marker may need the room that old ones give
-                    done -= markAndPunch(requireNonNull(marked.get(already)));
-                }
+                // The marked go first: a new marker may need the room that their holes give.
+                done -= markAndPunch(narrowed.stream().filter(Narrowed::marked).toList());
+                done -= markAndPunch(
+                        narrowed.stream().filter(not(Narrowed::marked)).toList());
             }
         } catch (IOException | RuntimeException e) {
             candidates.values().forEach(candidate -> retry(candidate.usage));
@@ -175,8 +174,9 @@ final class Trimmer {
                 return true;
             }
             long transaction = context.rule().narrow(usage, live, candidate.additions);
+            boolean marked = holes.isMarked(candidate.address);
             return transaction != Long.MAX_VALUE
-                    && narrowed.add(new Narrowed(usage, candidate.address, live, transaction));
+                    && narrowed.add(new Narrowed(usage, candidate.address, live, transaction, marked));
         }
     }
 
