@@ -5,6 +5,7 @@ import io.claimmanager.benchmarks.driver.Load;
 import io.claimmanager.benchmarks.report.Figures;
 import io.claimmanager.benchmarks.run.Machine;
 import io.claimmanager.benchmarks.run.Trial;
+import io.claimmanager.disk.Disk;
 import io.claimmanager.testkit.TestNode;
 import java.io.IOException;
 import java.io.Serializable;
@@ -32,8 +33,7 @@ record Throughput(Work work, Duration leadIn, Duration window) implements Trial 
     public Map<String, Double> run(TestNode.Builder settings) throws IOException, InterruptedException {
         try (TestNode node = settings.start();
                 Load load = new Load()) {
-            Machine.touchMemoryFor(
-                    (long) work.size() * work.batch(), node.contentDirectory().getParent());
+            Machine.touchMemoryFor((long) work.size() * work.batch(), Disk.parentOf(node.contentDirectory()));
             Machine.flushDisks();
             for (int i = 0; i < work.threads(); i++) {
                 Driver driver = new Driver(node);
