@@ -12,6 +12,10 @@
   <artifactId>nifi-claim-manager-api</artifactId>
   <description>What an embedder or a test codes against.</description>
 
+  <properties>
+    <maven.compiler.release>${nifi.java.release}</maven.compiler.release>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.apache.nifi</groupId>

@@ -12,6 +12,10 @@
   <artifactId>nifi-claim-manager-cli</artifactId>
   <description>The command line: install, uninstall and inspect. It runs on the jars of the NiFi home that it is given.</description>
 
+  <properties>
+    <maven.compiler.release>${nifi.java.release}</maven.compiler.release>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.claimmanager</groupId>

@@ -12,6 +12,10 @@
   <artifactId>nifi-claim-manager-impl</artifactId>
   <description>The claim manager and the two repositories that bring it into NiFi.</description>
 
+  <properties>
+    <maven.compiler.release>${nifi.java.release}</maven.compiler.release>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.claimmanager</groupId>

@@ -1,4 +1,4 @@
-# Sourced by the other scripts. Sets ROOT to the checkout and JAVA_HOME to a JDK 21 or later, or exits saying what
+# Sourced by the other scripts. Sets ROOT to the checkout and JAVA_HOME to a JDK 25 or later, or exits saying what
 # to install.
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -25,7 +25,7 @@ find_jdk() {
   for candidate in "${JAVA_HOME:-}" "$on_path" /usr/lib/jvm/* /usr/java/* /opt/java/* /opt/*jdk* \
     /Library/Java/JavaVirtualMachines/*/Contents/Home /opt/homebrew/opt/openjdk*/libexec/openjdk.jdk/Contents/Home \
     ~/.sdkman/candidates/java/* ~/.jdks/*; do
-    if [[ -n $candidate ]] && (($(jdk_release "$candidate") >= 21)); then
+    if [[ -n $candidate ]] && (($(jdk_release "$candidate") >= 25)); then
       echo "$candidate"
       return
     fi
@@ -33,17 +33,14 @@ find_jdk() {
   return 1
 }
 
-JAVA_HOME=$(find_jdk) || fail "No JDK 21 or later was found, and NiFi 2 needs one. Install one (Eclipse Temurin, or \
-your system's openjdk-21-jdk package), or set JAVA_HOME to it."
+JAVA_HOME=$(find_jdk) || fail "No JDK 25 or later was found, and the build needs one. Install one (Eclipse Temurin, \
+or your system's openjdk-25-jdk package), or set JAVA_HOME to it."
 export JAVA_HOME
 
 # Runs Maven on the whole checkout.
 maven() {
-  command -v mvn > /dev/null || fail "Maven was not found. Install Maven 3.8 or later (the package is called maven)."
-  local options="--enable-native-access=ALL-UNNAMED -Djansi.noreset=true"
-  if (($(jdk_release "$JAVA_HOME") >= 23)); then
-    options+=" --sun-misc-unsafe-memory-access=allow"
-  fi
+  command -v mvn > /dev/null || fail "Maven was not found. Install Maven 3.10 or later."
+  local options="--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -Djansi.noreset=true"
   (cd "$ROOT" && MAVEN_OPTS="$options ${MAVEN_OPTS:-}" mvn --batch-mode --no-transfer-progress "$@")
 }
 

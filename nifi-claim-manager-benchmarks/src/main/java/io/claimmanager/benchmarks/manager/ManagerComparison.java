@@ -100,7 +100,7 @@ public final class ManagerComparison {
                 .forks(1)
                 .jvmArgs("-Xms256m", "-Xmx256m", "-XX:+AlwaysPreTouch")
                 // From JDK 24 on, each fork would warn that JMH uses Unsafe.
-                .jvmArgsAppend("-XX:+IgnoreUnrecognizedVMOptions", "--sun-misc-unsafe-memory-access=allow")
+                .jvmArgsAppend("--sun-misc-unsafe-memory-access=allow")
                 .warmupIterations(3)
                 .warmupTime(TimeValue.milliseconds(200))
                 .measurementIterations(2)
