@@ -159,9 +159,9 @@
         <version>4.7.7</version>
       </dependency>
       <dependency>
-        <groupId>com.fasterxml.jackson.core</groupId>
+        <groupId>tools.jackson.core</groupId>
         <artifactId>jackson-databind</artifactId>
-        <version>2.18.3</version>
+        <version>3.3.1</version>
       </dependency>
       <dependency>
         <groupId>org.hdrhistogram</groupId>

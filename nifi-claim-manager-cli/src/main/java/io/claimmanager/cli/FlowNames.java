@@ -1,9 +1,5 @@
 package io.claimmanager.cli;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -12,6 +8,11 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.zip.GZIPInputStream;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectMapper;
 
 /** Reads what the connections are called from a node's saved flow. */
 final class FlowNames {
@@ -38,15 +39,19 @@ final class FlowNames {
             Map<String, Connection> connections = new HashMap<>();
             collect(root, name(root), connections);
             return connections;
+        } catch (JacksonException e) {
+            throw new IOException(e.getOriginalMessage(), e);
         }
     }
 
     private static void collect(JsonNode group, String path, Map<String, Connection> connections) {
         for (JsonNode connection : group.path("connections")) {
             StringJoiner relationships = new StringJoiner(", ");
-            connection.path("selectedRelationships").forEach(relationship -> relationships.add(relationship.asText()));
+            connection
+                    .path("selectedRelationships")
+                    .forEach(relationship -> relationships.add(relationship.asString()));
             connections.put(
-                    connection.path("instanceIdentifier").asText(),
+                    connection.path("instanceIdentifier").asString(),
                     new Connection(
                             name(connection).isEmpty() ? relationships.toString() : name(connection),
                             name(connection.path("source")),
@@ -59,6 +64,6 @@ final class FlowNames {
     }
 
     private static String name(JsonNode component) {
-        return component.path("name").asText("");
+        return component.path("name").asString("");
     }
 }

@@ -1,14 +1,13 @@
 package io.claimmanager.cli;
 
-import com.fasterxml.jackson.core.StreamWriteFeature;
-import com.fasterxml.jackson.core.json.JsonWriteFeature;
-import com.fasterxml.jackson.databind.json.JsonMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.claimmanager.offline.Report;
-import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import tools.jackson.core.StreamWriteFeature;
+import tools.jackson.core.json.JsonWriteFeature;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Prints findings for scripts. It is all ASCII, so it is the same in any locale and harmless on a terminal. */
 final class JsonReport {
@@ -19,7 +18,7 @@ final class JsonReport {
 
     private JsonReport() {}
 
-    static void print(Findings findings, PrintWriter out) throws IOException {
+    static void print(Findings findings, PrintWriter out) {
         Report report = findings.report();
         Map<String, Object> document = new LinkedHashMap<>();
         document.put("home", findings.home().toString());

@@ -1,10 +1,9 @@
 package io.claimmanager.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.claimmanager.cli.TestHome.Result;
 import io.claimmanager.testkit.Address;
 import io.claimmanager.testkit.TestNode;
@@ -21,6 +20,10 @@ import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectMapper;
 
 class InspectTest {
     private static final ObjectMapper JSON = new ObjectMapper();
@@ -61,7 +64,7 @@ class InspectTest {
         assertThat(tables.out()).containsPattern("missing +5,000").contains(content.toString(), "not sound");
         JsonNode report = JSON.readTree(json.out());
         assertThat(report.get("sound").asBoolean()).isFalse();
-        assertThat(report.at("/damaged/0/path").asText()).isEqualTo(content.toString());
+        assertThat(report.at("/damaged/0/path").asString()).isEqualTo(content.toString());
         assertThat(report.at("/damaged/0/fileLength").isNull()).isTrue();
     }
 
@@ -75,12 +78,26 @@ class InspectTest {
 
         assertThat(tables).contains("\\u001b[2J\\u009b31m\\u202e%s $1 \\\\u000d\\u000aThe node is fine");
         assertThat(json).matches("[ -~\r\n]*");
-        assertThat(JSON.readTree(json).at("/queues/0/connection/name").asText()).isEqualTo(name);
+        assertThat(JSON.readTree(json).at("/queues/0/connection/name").asString())
+                .isEqualTo(name);
     }
 
     @Test
     void withoutAReadableFlowConnectionsGoByIdentifier() throws IOException {
         Files.writeString(home.path.resolve("conf/flow.json.gz"), "cut short");
+
+        Result result = home.run("inspect");
+
+        assertThat(result.status()).isZero();
+        assertThat(result.out()).contains(queue, "the flow cannot be read");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"{\"rootGroup\": {\"name\": \"Ro", "<flowController/>"})
+    void aWellPackedFlowThatIsNotJsonIsUnreadableToo(String flow) throws IOException {
+        try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(home.path.resolve("conf/flow.json.gz")))) {
+            out.write(flow.getBytes(UTF_8));
+        }
 
         Result result = home.run("inspect");
 

@@ -2,7 +2,6 @@ package io.claimmanager.demo;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.claimmanager.harness.NiFiHome;
 import io.claimmanager.harness.NiFiNode;
 import io.claimmanager.harness.Repositories;
@@ -12,6 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import tools.jackson.databind.JsonNode;
 
 /** Boots a node on our NAR, runs a flow that checks itself, and prints figures as it goes. */
 final class FlowDemo {

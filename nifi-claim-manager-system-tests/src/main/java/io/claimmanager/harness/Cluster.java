@@ -2,12 +2,12 @@ package io.claimmanager.harness;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Two nodes. The first runs ZooKeeper and coordinates, so the second is the one to stop, kill or offload.
@@ -77,7 +77,7 @@ public final class Cluster implements AutoCloseable {
     }
 
     private void request(NiFiNode node, String status) {
-        String id = describe(node).path("nodeId").asText();
+        String id = describe(node).path("nodeId").asString();
         first.api().put("/controller/cluster/nodes/" + id, Map.of("node", Map.of("nodeId", id, "status", status)));
     }
 
@@ -87,7 +87,7 @@ public final class Cluster implements AutoCloseable {
 
     private String status(NiFiNode node) {
         try {
-            return describe(node).path("status").asText();
+            return describe(node).path("status").asString();
         } catch (RestClient.RefusedException noCoordinatorYet) {
             return noCoordinatorYet.toString();
         }

@@ -1,8 +1,8 @@
 package io.claimmanager.harness;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import tools.jackson.databind.JsonNode;
 
 /** A connection in a node's flow, and its queue. */
 public record Connection(RestClient api, String id) {
@@ -35,12 +35,12 @@ public record Connection(RestClient api, String id) {
         JsonNode listing = api.complete(queuePath() + "/listing-requests", "listingRequest", Map.of());
         for (JsonNode flowFile : listing.path("flowFileSummaries")) {
             String node = flowFile.has("clusterNodeId")
-                    ? "?clusterNodeId=" + flowFile.path("clusterNodeId").asText()
+                    ? "?clusterNodeId=" + flowFile.path("clusterNodeId").asString()
                     : "";
             contents.put(
-                    flowFile.path("filename").asText(),
+                    flowFile.path("filename").asString(),
                     api.download(
-                            queuePath() + "/flowfiles/" + flowFile.path("uuid").asText() + "/content" + node));
+                            queuePath() + "/flowfiles/" + flowFile.path("uuid").asString() + "/content" + node));
         }
         return contents;
     }

@@ -1,9 +1,9 @@
 package io.claimmanager.harness;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import tools.jackson.databind.JsonNode;
 
 /** A process group in a node's flow. Components are laid out in the order they are added. */
 public final class Group {
@@ -79,7 +79,7 @@ public final class Group {
     public void start() {
         for (JsonNode processor :
                 api.get(path() + "/processors?includeDescendantGroups=true").path("processors")) {
-            new Processor(api, processor.path("id").asText(), id).requireValid();
+            new Processor(api, processor.path("id").asString(), id).requireValid();
         }
         schedule("RUNNING");
     }

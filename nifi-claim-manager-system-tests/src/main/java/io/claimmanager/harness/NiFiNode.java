@@ -3,7 +3,6 @@ package io.claimmanager.harness;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.io.EOFException;
 import java.io.File;
 import java.io.InputStream;
@@ -21,6 +20,7 @@ import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
  * NiFi as a child process on loopback. It can be stopped or killed and started again; its address, and so every handle
@@ -141,7 +141,7 @@ public final class NiFiNode implements AutoCloseable {
     }
 
     public Group root() {
-        return new Group(api, api.get("/process-groups/root").path("id").asText());
+        return new Group(api, api.get("/process-groups/root").path("id").asString());
     }
 
     /** NiFi saves its flow a moment after each change. Call this between building a flow and a kill. */
@@ -159,8 +159,8 @@ public final class NiFiNode implements AutoCloseable {
     public long counter(String name) {
         long total = 0;
         for (JsonNode counter : api.get("/counters").at("/counters/aggregateSnapshot/counters")) {
-            if (counter.path("name").asText().equals(name)
-                    && counter.path("context").asText().startsWith("All ")) {
+            if (counter.path("name").asString().equals(name)
+                    && counter.path("context").asString().startsWith("All ")) {
                 total += counter.path("valueCount").asLong();
             }
         }
@@ -172,14 +172,14 @@ public final class NiFiNode implements AutoCloseable {
         Map<String, JsonNode> metrics = new TreeMap<>();
         for (JsonNode metric : api.get("/system-diagnostics/jmx-metrics?beanNameFilter=type=Node")
                 .path("jmxMetricsResults")) {
-            metrics.put(metric.path("attributeName").asText(), metric.path("attributeValue"));
+            metrics.put(metric.path("attributeName").asString(), metric.path("attributeValue"));
         }
         return metrics;
     }
 
     /** The messages on the bulletin board. */
     public List<String> bulletins() {
-        return api.get("/flow/bulletin-board").findValuesAsText("message");
+        return api.get("/flow/bulletin-board").findValuesAsString("message");
     }
 
     /** What {@code nifi.sh diagnostics --verbose} prints. */

@@ -1,9 +1,9 @@
 package io.claimmanager.harness;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import tools.jackson.databind.JsonNode;
 
 /** A processor in a node's flow. */
 public record Processor(RestClient api, String id, String groupId) implements Endpoint {
@@ -61,7 +61,7 @@ public record Processor(RestClient api, String id, String groupId) implements En
         JsonNode component = Wait.until(
                 "the processor is validated",
                 () -> api.get(path()).path("component"),
-                read -> !read.path("validationStatus").asText().equals("VALIDATING"));
+                read -> !read.path("validationStatus").asString().equals("VALIDATING"));
         if (!component.path("validationErrors").isEmpty()) {
             throw new IllegalStateException(
                     component.path("name") + " is invalid: " + component.path("validationErrors"));
@@ -71,7 +71,7 @@ public record Processor(RestClient api, String id, String groupId) implements En
     private void awaitStopped() {
         Wait.until("the processor has stopped", () -> {
             JsonNode status = api.get(path()).at("/status/aggregateSnapshot");
-            return !status.path("runStatus").asText().equals("Running")
+            return !status.path("runStatus").asString().equals("Running")
                     && status.path("activeThreadCount").asInt() == 0;
         });
     }

@@ -1,7 +1,7 @@
 package io.claimmanager.harness;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Map;
+import tools.jackson.databind.JsonNode;
 
 /** A node's provenance events. */
 public record Provenance(RestClient api) {

@@ -2,8 +2,6 @@ package io.claimmanager.harness;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -12,6 +10,8 @@ import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.util.HashMap;
 import java.util.Map;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectMapper;
 
 /** JSON over HTTP. Request bodies are maps and lists. Any status but 2xx is a {@link RefusedException}. */
 public final class RestClient implements AutoCloseable {
@@ -41,7 +41,7 @@ public final class RestClient implements AutoCloseable {
     }
 
     public JsonNode get(String path) {
-        return parse(download(path));
+        return JSON.readTree(download(path));
     }
 
     public byte[] download(String path) {
@@ -64,7 +64,7 @@ public final class RestClient implements AutoCloseable {
     public String create(String collection, Map<String, ?> component) {
         return post(collection, Map.of("revision", Map.of("version", 0), "component", component))
                 .path("id")
-                .asText();
+                .asString();
     }
 
     /** Changes some fields of the component at a path, whatever its revision. */
@@ -83,7 +83,7 @@ public final class RestClient implements AutoCloseable {
     /** Submits one of NiFi's asynchronous requests, and returns its {@code field} once that has finished. */
     JsonNode complete(String collection, String field, Object body) {
         String path =
-                collection + "/" + post(collection, body).path(field).path("id").asText();
+                collection + "/" + post(collection, body).path(field).path("id").asString();
         JsonNode result = Wait.until(
                 path + " has finished",
                 () -> get(path).path(field),
@@ -98,8 +98,8 @@ public final class RestClient implements AutoCloseable {
     }
 
     private JsonNode sendJson(String method, String path, Object body) {
-        byte[] json = Unchecked.get(() -> JSON.writeValueAsBytes(body));
-        return parse(send(request(path)
+        byte[] json = JSON.writeValueAsBytes(body);
+        return JSON.readTree(send(request(path)
                 .header("Content-Type", "application/json")
                 .method(method, BodyPublishers.ofByteArray(json))));
     }
@@ -114,9 +114,5 @@ public final class RestClient implements AutoCloseable {
             throw new RefusedException(response);
         }
         return response.body();
-    }
-
-    private static JsonNode parse(byte[] json) {
-        return Unchecked.get(() -> JSON.readTree(json));
     }
 }

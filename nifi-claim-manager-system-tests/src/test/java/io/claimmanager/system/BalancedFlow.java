@@ -92,7 +92,7 @@ final class BalancedFlow {
                 () -> balanced.api()
                         .get("/connections/" + balanced.id())
                         .at("/component/loadBalanceStatus")
-                        .asText(),
+                        .asString(),
                 "LOAD_BALANCE_INACTIVE"::equals);
     }
 

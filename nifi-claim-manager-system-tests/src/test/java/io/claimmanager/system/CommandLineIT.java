@@ -4,8 +4,6 @@ import static io.claimmanager.system.Flows.assertHoldsExactly;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.claimmanager.harness.Command;
 import io.claimmanager.harness.Jvm;
 import io.claimmanager.harness.NiFiHome;
@@ -25,6 +23,8 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectMapper;
 
 @EnabledOnOs(value = OS.LINUX, disabledReason = "Holes are punched only on Linux.")
 class CommandLineIT {
@@ -59,7 +59,7 @@ class CommandLineIT {
 
             JsonNode report = new ObjectMapper().readTree(run("inspect", "--json"));
             assertThat(report.at("/queues/0/flowFiles").asInt()).isEqualTo(kept.size());
-            assertThat(report.at("/queues/0/connection/source").asText()).isEqualTo("RouteOnAttribute");
+            assertThat(report.at("/queues/0/connection/source").asString()).isEqualTo("RouteOnAttribute");
             assertThat(report.at("/containers/0/holedFiles").asInt()).isPositive();
 
             run("uninstall");

@@ -3,7 +3,6 @@ package io.claimmanager.system;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.claimmanager.harness.Connection;
 import io.claimmanager.harness.Group;
 import io.claimmanager.harness.NiFiHome;
@@ -18,6 +17,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 class MonitoringIT {
 
@@ -44,7 +44,7 @@ class MonitoringIT {
             queue.awaitQueued(3);
 
             awaitAtLeast(node, CONTAINER, "LiveBytes", QUEUED_BYTES);
-            assertThat(metric(node, NODE, "Health").asText()).isEqualTo("HEALTHY");
+            assertThat(metric(node, NODE, "Health").asString()).isEqualTo("HEALTHY");
             assertThat(metric(node, NODE, "BarrierWaiters").asLong()).isPositive();
             assertThat(metric(node, NODE, "BarrierLongestMillis").asDouble()).isPositive();
 
@@ -70,7 +70,7 @@ class MonitoringIT {
         JsonNode task = Wait.until(
                 "the task is valid",
                 () -> api.get(path).path("component"),
-                read -> read.path("validationStatus").asText().equals("VALID"));
+                read -> read.path("validationStatus").asString().equals("VALID"));
         api.runStatus(path, "RUNNING");
         return task.path("bundle");
     }
@@ -80,12 +80,12 @@ class MonitoringIT {
         JsonNode definition = api.get(String.join(
                 "/",
                 "/flow/reporting-task-definition",
-                bundle.path("group").asText(),
-                bundle.path("artifact").asText(),
-                bundle.path("version").asText(),
+                bundle.path("group").asString(),
+                bundle.path("artifact").asString(),
+                bundle.path("version").asString(),
                 TASK));
-        assertThat(definition.path("typeDescription").asText()).contains("disk space");
-        assertThat(definition.path("propertyDescriptors").findValuesAsText("description"))
+        assertThat(definition.path("typeDescription").asString()).contains("disk space");
+        assertThat(definition.path("propertyDescriptors").findValuesAsString("description"))
                 .hasSize(5);
     }
 
@@ -102,8 +102,8 @@ class MonitoringIT {
     private static JsonNode metric(NiFiNode node, String bean, String attribute) {
         JsonNode results = node.api().get("/system-diagnostics/jmx-metrics").path("jmxMetricsResults");
         for (JsonNode result : results) {
-            if (result.path("beanName").asText().equals(bean)
-                    && result.path("attributeName").asText().equals(attribute)) {
+            if (result.path("beanName").asString().equals(bean)
+                    && result.path("attributeName").asString().equals(attribute)) {
                 return result.path("attributeValue");
             }
         }
