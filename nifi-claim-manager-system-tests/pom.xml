@@ -27,12 +27,6 @@
       <groupId>net.java.dev.jna</groupId>
       <artifactId>jna</artifactId>
     </dependency>
-    <dependency>
-      <groupId>org.ow2.asm</groupId>
-      <artifactId>asm</artifactId>
-      <version>9.9.1</version>
-      <scope>test</scope>
-    </dependency>
 
     <!-- These only put the command line and the NARs earlier in the build. -->
     <dependency>

@@ -1,5 +1,6 @@
 package io.claimmanager;
 
+import static java.lang.invoke.MethodType.methodType;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -8,6 +9,7 @@ import io.claimmanager.testkit.TestNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -59,7 +61,9 @@ class UnknownHostTest {
     @ParameterizedTest
     @ValueSource(classes = {FlowFileRepository.class, ContentRepository.class, ResourceClaimManager.class})
     void aNewAbstractMethodIsRefusedByName(Class<?> type) throws IOException {
-        assertRefused(AlteredHost.withMethods(type, "void addedLater()"), type.getSimpleName() + ".addedLater()");
+        AlteredHost host = AlteredHost.withMethods(type, Map.of("addedLater", methodType(void.class)));
+
+        assertRefused(host, type.getSimpleName() + ".addedLater()");
     }
 
     @Test
@@ -84,14 +88,14 @@ class UnknownHostTest {
 
     @Test
     void theTruncationMethodsOfLaterReleasesAreAccepted() throws Exception {
-        String claim = ContentClaim.class.getName();
         AlteredHost host = AlteredHost.withMethods(
                 ResourceClaimManager.class,
-                "void markTruncatable(" + claim + ")",
-                "void drainTruncatableClaims(java.util.Collection, int)",
-                "void incrementTruncationReferenceCount(" + claim + ")",
-                "int decrementTruncationReferenceCount(" + claim + ")",
-                "int getTruncationReferenceCount(" + claim + ")");
+                Map.of(
+                        "markTruncatable", methodType(void.class, ContentClaim.class),
+                        "drainTruncatableClaims", methodType(void.class, Collection.class, int.class),
+                        "incrementTruncationReferenceCount", methodType(void.class, ContentClaim.class),
+                        "decrementTruncationReferenceCount", methodType(int.class, ContentClaim.class),
+                        "getTruncationReferenceCount", methodType(int.class, ContentClaim.class)));
 
         assertThat(runOn(host)).containsExactly(CONTENT);
     }

@@ -1,124 +1,126 @@
 package io.claimmanager.crash;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
+import io.claimmanager.testkit.AlteringLoader;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.ClassModel;
+import java.lang.classfile.ClassTransform;
+import java.lang.classfile.CodeBuilder;
+import java.lang.classfile.CodeElement;
+import java.lang.classfile.MethodModel;
+import java.lang.classfile.TypeKind;
+import java.lang.classfile.instruction.InvokeInstruction;
+import java.lang.constant.MethodTypeDesc;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.ClassWriter;
-import org.objectweb.asm.Opcodes;
-import org.objectweb.asm.Type;
-import org.objectweb.asm.commons.GeneratorAdapter;
-import org.objectweb.asm.tree.ClassNode;
-import org.objectweb.asm.tree.MethodInsnNode;
-import org.objectweb.asm.tree.MethodNode;
 
 /**
  * Loads our classes and their tests anew, with methods of the product replaced by stand-ins. A stand-in is a public
  * static method with the name and types of the one that it replaces, and takes the receiver first. An alteration that
  * finds nothing to replace fails.
  */
-final class AlteredProduct extends ClassLoader {
+final class AlteredProduct extends AlteringLoader {
 
-    private final Map<String, ClassNode> classes = new HashMap<>();
+    private final Map<String, byte[]> altered = new HashMap<>();
     private final Class<?> standIns;
 
-    /** A call to a method, and the call to its stand-in. */
-    private record Swap(MethodInsnNode original, MethodInsnNode standIn) {
-        boolean replaces(String owner, String name, String descriptor) {
-            return owner.equals(original.owner) && name.equals(original.name) && descriptor.equals(original.desc);
+    private record StandIn(Method method) {
+        String owner() {
+            return method.getParameterTypes()[0].getName();
+        }
+
+        MethodTypeDesc type() {
+            return MethodType.methodType(method.getReturnType(), method.getParameterTypes())
+                    .describeConstable()
+                    .orElseThrow();
+        }
+
+        /** The name and descriptor of the method that it replaces. */
+        String replaced() {
+            return method.getName() + type().dropParameterTypes(0, 1).descriptorString();
+        }
+
+        boolean replaces(MethodModel other) {
+            return replaced().equals(other.methodName().stringValue() + other.methodType());
+        }
+
+        boolean replaces(CodeElement element) {
+            return element instanceof InvokeInstruction call
+                    && call.owner().asSymbol().equals(type().parameterType(0))
+                    && replaced().equals(call.name().stringValue() + call.type());
+        }
+
+        void call(CodeBuilder code) {
+            code.invokestatic(method.getDeclaringClass().describeConstable().orElseThrow(), method.getName(), type());
+        }
+
+        void forward(CodeBuilder code) {
+            code.aload(code.receiverSlot());
+            for (int parameter = 1; parameter < type().parameterCount(); parameter++) {
+                code.loadLocal(TypeKind.from(type().parameterType(parameter)), code.parameterSlot(parameter - 1));
+            }
+            call(code);
+            code.return_(TypeKind.from(type().returnType()));
         }
     }
 
     AlteredProduct(Class<?> standIns) {
-        super(AlteredProduct.class.getClassLoader());
+        super("io.claimmanager.");
         this.standIns = standIns;
     }
 
     /** Makes a method do nothing but call its stand-in. */
     AlteredProduct replacing(String name) {
-        Swap swap = swap(name);
-        ClassNode owner = read(swap.original.owner);
-        MethodNode method = owner.methods.stream()
-                .filter(each -> swap.replaces(owner.name, each.name, each.desc))
-                .findAny()
-                .orElseThrow(() -> new AssertionError(owner.name + " has no method " + name + swap.original.desc));
-        MethodNode body = new MethodNode(method.access, name, method.desc, null, null);
-        GeneratorAdapter code = new GeneratorAdapter(body, body.access, name, body.desc);
-        code.loadThis();
-        code.loadArgs();
-        swap.standIn.accept(code);
-        code.returnValue();
-        owner.methods.set(owner.methods.indexOf(method), body);
-        return this;
-    }
-
-    /** Makes one class call a method's stand-in. Others still call the method. */
-    AlteredProduct replacingCalls(String caller, String name) {
-        Swap swap = swap(name);
-        boolean found = false;
-        for (MethodNode method : read(caller).methods) {
-            for (var instruction : method.instructions.toArray()) {
-                if (instruction instanceof MethodInsnNode call && swap.replaces(call.owner, call.name, call.desc)) {
-                    method.instructions.set(call, swap.standIn.clone(Map.of()));
-                    found = true;
-                }
-            }
+        StandIn standIn = standIn(name);
+        ClassModel owner = parse(altered(standIn.owner()));
+        if (owner.methods().stream().noneMatch(standIn::replaces)) {
+            throw new AssertionError(standIn.owner() + " has no method " + standIn.replaced());
         }
-        if (!found) {
-            throw new AssertionError(caller + " does not call " + swap.original.owner + "." + name);
-        }
-        return this;
-    }
-
-    @Override
-    protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-        if (!name.startsWith("io.claimmanager.")) {
-            return super.loadClass(name, resolve);
-        }
-        synchronized (getClassLoadingLock(name)) {
-            Class<?> loaded = findLoadedClass(name);
-            return loaded != null ? loaded : define(name);
-        }
-    }
-
-    private Class<?> define(String name) throws ClassNotFoundException {
-        ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
-        try {
-            read(name).accept(writer);
-        } catch (UncheckedIOException e) {
-            throw new ClassNotFoundException(name, e);
-        }
-        byte[] bytes = writer.toByteArray();
-        return defineClass(name, bytes, 0, bytes.length);
-    }
-
-    private ClassNode read(String name) {
-        return classes.computeIfAbsent(name.replace('.', '/'), path -> {
-            try (InputStream in = getResourceAsStream(path + ".class")) {
-                ClassNode node = new ClassNode();
-                new ClassReader(in).accept(node, 0);
-                return node;
-            } catch (IOException e) {
-                throw new UncheckedIOException("Cannot read " + name, e);
+        return alter(standIn.owner(), (type, element) -> {
+            if (element instanceof MethodModel method && standIn.replaces(method)) {
+                type.withMethodBody(
+                        method.methodName(), method.methodType(), method.flags().flagsMask(), standIn::forward);
+            } else {
+                type.with(element);
             }
         });
     }
 
-    private Swap swap(String name) {
-        Type type = Arrays.stream(standIns.getDeclaredMethods())
+    /** Makes one class call a method's stand-in. Others still call the method. */
+    AlteredProduct replacingCalls(String caller, String name) {
+        StandIn standIn = standIn(name);
+        boolean calls = parse(altered(caller)).methods().stream()
+                .flatMap(method -> method.code().stream())
+                .anyMatch(code -> code.elementStream().anyMatch(standIn::replaces));
+        if (!calls) {
+            throw new AssertionError(caller + " does not call " + standIn.owner() + "." + name);
+        }
+        return alter(caller, ClassTransform.transformingMethodBodies((code, element) -> {
+            if (standIn.replaces(element)) {
+                standIn.call(code);
+            } else {
+                code.with(element);
+            }
+        }));
+    }
+
+    @Override
+    protected byte[] altered(String name) {
+        return altered.computeIfAbsent(name, this::built);
+    }
+
+    private AlteredProduct alter(String name, ClassTransform alteration) {
+        altered.put(name, ClassFile.of().transformClass(parse(altered(name)), alteration));
+        return this;
+    }
+
+    private StandIn standIn(String name) {
+        return Arrays.stream(standIns.getDeclaredMethods())
                 .filter(method -> method.getName().equals(name))
-                .map(Type::getType)
+                .map(StandIn::new)
                 .findAny()
                 .orElseThrow(() -> new AssertionError(standIns + " has no stand-in for " + name));
-        List<Type> arguments = List.of(type.getArgumentTypes());
-        String descriptor = Type.getMethodDescriptor(
-                type.getReturnType(), arguments.stream().skip(1).toArray(Type[]::new));
-        return new Swap(
-                new MethodInsnNode(Opcodes.INVOKEVIRTUAL, arguments.getFirst().getInternalName(), name, descriptor),
-                new MethodInsnNode(Opcodes.INVOKESTATIC, Type.getInternalName(standIns), name, type.getDescriptor()));
     }
 }

@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.claimmanager.harness.Distribution;
 import io.claimmanager.harness.FileTree;
 import java.io.IOException;
+import java.lang.classfile.ClassFile;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.ConstantDescs;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.FileSystem;
@@ -15,8 +18,6 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.objectweb.asm.ClassWriter;
-import org.objectweb.asm.Opcodes;
 
 /** The built NAR against the newest API jars that the POM names, laid over the rest of the NiFi that we boot. */
 class LinkageIT {
@@ -44,15 +45,19 @@ class LinkageIT {
 
     @Test
     void theCheckFindsAMissingMethodInEitherDirection() throws IOException {
-        ClassWriter writer = new ClassWriter(0);
-        writer.visit(Opcodes.V21, Opcodes.ACC_PUBLIC, "Stale", null, "java/lang/Object", new String[] {MANAGER});
-        writer.newMethod(MANAGER, "removedLongAgo", "()V", true);
+        ClassDesc manager = ClassDesc.ofInternalName(MANAGER);
+        byte[] stale = ClassFile.of()
+                .build(
+                        ClassDesc.of("Stale"),
+                        type -> type.withInterfaceSymbols(manager)
+                                .constantPool()
+                                .interfaceMethodRefEntry(manager, "removedLongAgo", ConstantDescs.MTD_void));
         Path classes = Files.createDirectory(scratch.resolve("classes"));
-        Files.write(classes.resolve("Stale.class"), writer.toByteArray());
+        Files.write(classes.resolve("Stale.class"), stale);
 
         try (URLClassLoader host = newestHostWith(List.of(classes))) {
             Linker linker = new Linker(host);
-            linker.link(writer.toByteArray());
+            linker.link(stale);
 
             assertThat(linker.faults())
                     .anyMatch(fault -> fault.matches("Stale needs .*removedLongAgo.*"))

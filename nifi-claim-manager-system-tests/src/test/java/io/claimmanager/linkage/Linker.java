@@ -1,21 +1,23 @@
 package io.claimmanager.linkage;
 
+import static java.lang.invoke.MethodType.methodType;
+
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.ClassModel;
+import java.lang.classfile.constantpool.ClassEntry;
+import java.lang.classfile.constantpool.MemberRefEntry;
+import java.lang.classfile.constantpool.PoolEntry;
+import java.lang.reflect.Executable;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
-import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.Type;
 
 /** Does ahead of time what the JVM does lazily: resolves all that a class asks of NiFi, and all that NiFi asks of it. */
 final class Linker {
     private static final String NIFI = "org/apache/nifi/";
-    private static final int CLASS = 7;
-    private static final int FIELD = 9;
-    private static final int METHOD = 10;
-    private static final int INTERFACE_METHOD = 11;
 
     private final ClassLoader host;
     private final Set<String> faults = new TreeSet<>();
@@ -26,12 +28,19 @@ final class Linker {
     }
 
     void link(byte[] classFile) {
-        ClassReader reader = new ClassReader(classFile);
+        ClassModel model = ClassFile.of().parse(classFile);
+        String name = model.thisClass().asInternalName();
         try {
-            checkImplemented(load(reader.getClassName()));
-            checkConstantPool(reader);
+            checkImplemented(load(model.thisClass()));
+            for (PoolEntry entry : model.constantPool()) {
+                switch (entry) {
+                    case ClassEntry type when isNiFis(type) -> load(type);
+                    case MemberRefEntry member when isNiFis(member.owner()) -> resolve(name, member);
+                    default -> {}
+                }
+            }
         } catch (ClassNotFoundException | LinkageError e) {
-            faults.add(reader.getClassName() + " cannot be linked: " + e);
+            faults.add(name + " cannot be linked: " + e);
         }
     }
 
@@ -53,50 +62,46 @@ final class Linker {
         }
     }
 
-    private void checkConstantPool(ClassReader reader) throws ClassNotFoundException {
-        char[] buffer = new char[reader.getMaxStringLength()];
-        for (int index = 1; index < reader.getItemCount(); index++) {
-            int at = reader.getItem(index);
-            int tag = at == 0 ? 0 : reader.readByte(at - 1);
-            if (tag == CLASS && reader.readUTF8(at, buffer).startsWith(NIFI)) {
-                load(reader.readUTF8(at, buffer));
-            } else if (tag == FIELD || tag == METHOD || tag == INTERFACE_METHOD) {
-                String owner = reader.readClass(at, buffer);
-                int nameAndType = reader.getItem(reader.readUnsignedShort(at + 2));
-                if (owner.startsWith(NIFI)) {
-                    String member = reader.readUTF8(nameAndType, buffer) + reader.readUTF8(nameAndType + 2, buffer);
-                    if (members(load(owner)).anyMatch(member::equals)) {
-                        resolved.add(owner + "." + member);
-                    } else {
-                        faults.add(reader.getClassName() + " needs " + owner + "." + member);
-                    }
-                }
-            }
+    private void resolve(String user, MemberRefEntry reference) throws ClassNotFoundException {
+        String member = reference.name().stringValue() + reference.type();
+        String qualified = reference.owner().asInternalName() + "." + member;
+        if (members(load(reference.owner())).anyMatch(member::equals)) {
+            resolved.add(qualified);
+        } else {
+            faults.add(user + " needs " + qualified);
         }
+    }
+
+    private static boolean isNiFis(ClassEntry type) {
+        return type.asInternalName().startsWith(NIFI);
     }
 
     /** Names with descriptors. Constructors are not inherited. */
     private static Stream<String> members(Class<?> type) {
         Stream<String> constructors = Arrays.stream(type.getDeclaredConstructors())
                 .filter(constructor -> !Modifier.isPrivate(constructor.getModifiers()))
-                .map(constructor -> "<init>" + Type.getConstructorDescriptor(constructor));
+                .map(constructor -> "<init>" + descriptor(void.class, constructor));
         return Stream.concat(constructors, Stream.concat(inheritable(type), inheritable(Object.class)));
     }
 
     private static Stream<String> inheritable(Class<?> type) {
         Stream<String> methods = Arrays.stream(type.getDeclaredMethods())
                 .filter(method -> !Modifier.isPrivate(method.getModifiers()))
-                .map(method -> method.getName() + Type.getMethodDescriptor(method));
+                .map(method -> method.getName() + descriptor(method.getReturnType(), method));
         Stream<String> fields = Arrays.stream(type.getDeclaredFields())
                 .filter(field -> !Modifier.isPrivate(field.getModifiers()))
-                .map(field -> field.getName() + Type.getDescriptor(field.getType()));
+                .map(field -> field.getName() + field.getType().descriptorString());
         Stream<String> inherited = Stream.concat(
                         Stream.ofNullable(type.getSuperclass()), Stream.of(type.getInterfaces()))
                 .flatMap(Linker::inheritable);
         return Stream.concat(Stream.concat(methods, fields), inherited);
     }
 
-    private Class<?> load(String internalName) throws ClassNotFoundException {
-        return Class.forName(internalName.replace('/', '.'), false, host);
+    private static String descriptor(Class<?> result, Executable code) {
+        return methodType(result, code.getParameterTypes()).descriptorString();
+    }
+
+    private Class<?> load(ClassEntry type) throws ClassNotFoundException {
+        return Class.forName(type.asInternalName().replace('/', '.'), false, host);
     }
 }
