@@ -28,7 +28,7 @@ final class CrashSimulator {
         long start = System.nanoTime();
         long reportAt = Math.min(cuts, CUTS_BETWEEN_REPORTS);
         Tally tally = new Tally();
-        try (Logs quiet = Logs.silence()) {
+        try (Logs _ = Logs.silence()) {
             for (long seed = first; tally.of(Tally.POWER_CUTS) < cuts; seed++) {
                 run(Scenario.of(only == null ? seed : only), tally);
                 if (tally.of(Tally.POWER_CUTS) >= reportAt) {

@@ -127,7 +127,7 @@ class CrashSimulatorTest {
     private static void assertCaught(AlteredProduct product) throws Exception {
         LongPredicate losesData = (LongPredicate)
                 product.loadClass(Trial.class.getName()).getConstructor().newInstance();
-        try (Logs quiet = Logs.silence()) {
+        try (Logs _ = Logs.silence()) {
             long seed = LongStream.rangeClosed(1, SEEDS_OF_A_RUN)
                     .filter(losesData)
                     .findFirst()
@@ -137,7 +137,7 @@ class CrashSimulatorTest {
     }
 
     private static void assertCaught(String mode, Consumer<HostileDisk> omission) throws IOException {
-        try (Logs quiet = Logs.silence()) {
+        try (Logs _ = Logs.silence()) {
             for (long seed = 1; seed <= MOST_SEEDS; seed++) {
                 Scenario scenario = Scenario.of(seed).withOneThread(mode);
                 if (outcome(scenario, omission) == Kind.CONTENT) {

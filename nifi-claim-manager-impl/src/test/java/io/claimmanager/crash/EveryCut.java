@@ -74,7 +74,7 @@ final class EveryCut {
 
     /** Cuts at every change, from the node's very first start on. */
     void cutEverywhere() throws IOException {
-        try (Logs quiet = Logs.silence()) {
+        try (Logs _ = Logs.silence()) {
             int done = 0;
             for (long change = 0; done < steps.size(); change++) {
                 for (Aftermath aftermath : AFTERMATHS) {
@@ -91,7 +91,7 @@ final class EveryCut {
 
     /** Cuts after the last step, leaving content this damaged, and again at every change that recovery then makes. */
     void cutEverywhereInRecovery(Damage toContent) throws IOException {
-        try (Logs quiet = Logs.silence()) {
+        try (Logs _ = Logs.silence()) {
             boolean started = false;
             for (long change = 0; !started; change++) {
                 for (Aftermath aftermath : AFTERMATHS) {

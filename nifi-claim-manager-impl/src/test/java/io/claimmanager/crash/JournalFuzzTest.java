@@ -128,7 +128,7 @@ class JournalFuzzTest {
     }
 
     private static void eachSeed(Round round) throws IOException {
-        try (Logs quiet = Logs.silence()) {
+        try (Logs _ = Logs.silence()) {
             for (long seed = 0; seed < ROUNDS; seed++) {
                 try (Rig rig = new Rig(seed)) {
                     round.run(rig, new SplittableRandom(seed));

@@ -181,7 +181,7 @@ public final class HostileDisk implements Disk, AutoCloseable {
     @Override
     public DiskFile open(Path file, Access access) throws IOException {
         Path path = inside(file);
-        return call(access == Access.CREATE ? Operation.CREATE : Operation.OPEN, path, ignored -> {
+        return call(access == Access.CREATE ? Operation.CREATE : Operation.OPEN, path, _ -> {
             Inode before = tree.look(path);
             DiskFile open = real.open(path, access);
             return new Handle(path, before == null ? tree.look(path) : before, open);
@@ -190,7 +190,7 @@ public final class HostileDisk implements Disk, AutoCloseable {
 
     @Override
     public Status status(Path path) throws IOException {
-        return call(Operation.STATUS, path, ignored -> {
+        return call(Operation.STATUS, path, _ -> {
             Status status = real.status(path);
             if (status == null && path.startsWith(root)) {
                 tree.look(inside(path));
@@ -204,12 +204,12 @@ public final class HostileDisk implements Disk, AutoCloseable {
         return call(
                 Operation.LIST,
                 directory,
-                ignored -> real.list(directory).stream().sorted().toList());
+                _ -> real.list(directory).stream().sorted().toList());
     }
 
     @Override
     public void createDirectory(Path directory) throws IOException {
-        call(Operation.CREATE_DIRECTORY, directory, ignored -> {
+        call(Operation.CREATE_DIRECTORY, directory, _ -> {
             if (tree.look(inside(directory)) == null && usable() < BLOCK) {
                 throw noSpace();
             }
@@ -220,7 +220,7 @@ public final class HostileDisk implements Disk, AutoCloseable {
 
     @Override
     public void move(Path from, Path to) throws IOException {
-        call(Operation.MOVE, from, ignored -> {
+        call(Operation.MOVE, from, _ -> {
             Inode moved = tree.look(inside(from));
             tree.look(inside(to));
             real.move(from, to);
@@ -232,7 +232,7 @@ public final class HostileDisk implements Disk, AutoCloseable {
 
     @Override
     public boolean delete(Path path) throws IOException {
-        return call(Operation.DELETE, path, ignored -> {
+        return call(Operation.DELETE, path, _ -> {
             tree.look(inside(path));
             boolean deleted = real.delete(path);
             tree.look(inside(path));
@@ -262,13 +262,13 @@ public final class HostileDisk implements Disk, AutoCloseable {
 
     @Override
     public Volume volume(Path path) throws IOException {
-        return call(Operation.VOLUME, path, ignored -> new Volume(capacity, usable()));
+        return call(Operation.VOLUME, path, _ -> new Volume(capacity, usable()));
     }
 
     @Override
     public Closeable tryLock(Path file) throws IOException {
         Path path = inside(file);
-        return call(Operation.LOCK, path, ignored -> {
+        return call(Operation.LOCK, path, _ -> {
             if (tree.look(path) == null) {
                 Files.createFile(path);
             }
@@ -366,12 +366,12 @@ public final class HostileDisk implements Disk, AutoCloseable {
 
         @Override
         public int read(ByteBuffer into, long position) throws IOException {
-            return call(Operation.READ, path, ignored -> file.read(into, position));
+            return call(Operation.READ, path, _ -> file.read(into, position));
         }
 
         @Override
         public void write(ByteBuffer from, long position) throws IOException {
-            call(Operation.WRITE, path, ignored -> {
+            call(Operation.WRITE, path, _ -> {
                 int wanted = stopped ? random.nextInt(from.remaining() + 1) : from.remaining();
                 int length = fitting(position, wanted);
                 inode.pages.write(file, from.slice(from.position(), length), position);
@@ -386,12 +386,12 @@ public final class HostileDisk implements Disk, AutoCloseable {
 
         @Override
         public long size() throws IOException {
-            return call(Operation.SIZE, path, ignored -> file.size());
+            return call(Operation.SIZE, path, _ -> file.size());
         }
 
         @Override
         public void truncate(long size) throws IOException {
-            call(Operation.TRUNCATE, path, ignored -> {
+            call(Operation.TRUNCATE, path, _ -> {
                 inode.pages.truncate(file, size);
                 tree.charge(inode);
                 return null;
