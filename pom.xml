@@ -159,9 +159,12 @@
         <version>4.7.7</version>
       </dependency>
       <dependency>
-        <groupId>tools.jackson.core</groupId>
-        <artifactId>jackson-databind</artifactId>
+        <!-- Also lifts the annotations jar that NiFi's Jackson 2 brings, which is too old for Jackson 3. -->
+        <groupId>tools.jackson</groupId>
+        <artifactId>jackson-bom</artifactId>
         <version>3.3.1</version>
+        <type>pom</type>
+        <scope>import</scope>
       </dependency>
       <dependency>
         <groupId>org.hdrhistogram</groupId>
