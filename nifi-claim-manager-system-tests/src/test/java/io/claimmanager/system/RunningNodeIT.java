@@ -1,8 +1,8 @@
 package io.claimmanager.system;
 
 import static io.claimmanager.system.Flows.assertFlawless;
+import static io.claimmanager.system.Flows.awaitFewerFiles;
 import static io.claimmanager.system.Flows.awaitNoSegments;
-import static io.claimmanager.system.Flows.feed;
 import static io.claimmanager.system.Flows.getFile;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -56,12 +56,16 @@ class RunningNodeIT {
     @Test
     void aFlowDeliversEveryByteAndItsContentIsReclaimed() {
         Pipeline pipeline = new Pipeline(node);
-        Path in = home.directory("in");
-        pipeline.feedFrom(getFile(pipeline.flow(), in, 20).tasks(2));
+        // Two sources, because two tasks of one GetFile can take the same file.
+        List<Path> inputs = List.of(home.directory("left"), home.directory("right"));
+        inputs.forEach(in -> pipeline.feedFrom(getFile(pipeline.flow(), in, 20)));
         List<Payload> payloads = new ArrayList<>(Size.MIXED.range(0, 1000));
         payloads.addAll(Size.LARGE.range(0, 10));
 
-        feed(in, payloads);
+        for (int i = 0; i < payloads.size(); i++) {
+            payloads.get(i).writeTo(inputs.get(i % inputs.size()));
+        }
+        inputs.forEach(in -> awaitFewerFiles(in, 1));
         pipeline.held().awaitQueued(payloads.size() / 2);
 
         assertThat(home.container().segments()).isNotEmpty();
