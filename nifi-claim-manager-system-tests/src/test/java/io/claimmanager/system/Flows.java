@@ -14,6 +14,7 @@ import io.claimmanager.trial.Payload;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 
 /** Pieces that the tests share. */
@@ -37,10 +38,12 @@ final class Flows {
                 .every(Duration.ofMillis(1));
     }
 
-    /** Hands payloads to a running GetFile, and returns once it has taken them all. */
-    static void feed(Path directory, Collection<Payload> payloads) {
-        payloads.forEach(payload -> payload.writeTo(directory));
-        awaitFewerFiles(directory, 1);
+    /** Deals payloads out among the directories of running GetFiles, and returns once all are taken. */
+    static void feed(List<Path> directories, List<Payload> payloads) {
+        for (int i = 0; i < payloads.size(); i++) {
+            payloads.get(i).writeTo(directories.get(i % directories.size()));
+        }
+        directories.forEach(directory -> awaitFewerFiles(directory, 1));
     }
 
     static void awaitFewerFiles(Path directory, int limit) {

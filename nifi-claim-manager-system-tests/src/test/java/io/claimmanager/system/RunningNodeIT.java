@@ -1,8 +1,8 @@
 package io.claimmanager.system;
 
 import static io.claimmanager.system.Flows.assertFlawless;
-import static io.claimmanager.system.Flows.awaitFewerFiles;
 import static io.claimmanager.system.Flows.awaitNoSegments;
+import static io.claimmanager.system.Flows.feed;
 import static io.claimmanager.system.Flows.getFile;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -62,10 +62,7 @@ class RunningNodeIT {
         List<Payload> payloads = new ArrayList<>(Size.MIXED.range(0, 1000));
         payloads.addAll(Size.LARGE.range(0, 10));
 
-        for (int i = 0; i < payloads.size(); i++) {
-            payloads.get(i).writeTo(inputs.get(i % inputs.size()));
-        }
-        inputs.forEach(in -> awaitFewerFiles(in, 1));
+        feed(inputs, payloads);
         pipeline.held().awaitQueued(payloads.size() / 2);
 
         assertThat(home.container().segments()).isNotEmpty();

@@ -82,7 +82,7 @@ class SwitchingIT {
     private void fill(Connection backlog, int count) {
         List<Payload> payloads = new ArrayList<>(Size.MIXED.range(queued.size(), 100));
         payloads.addAll(Size.TINY.range(queued.size(), count - payloads.size()));
-        feed(home.directory("in"), payloads);
+        feed(List.of(home.directory("in")), payloads);
         queued.addAll(payloads);
         backlog.awaitQueued(queued.size());
     }
